@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { startMcp } from '../e2e/support/mcp';
-import { row, until, waitingRow } from '../e2e/support/sandbox';
+import { test } from '../testing/each-sandbox';
+import { startMcp } from '../testing/mcp';
+import { row, until, waitingRow } from '../testing/sandbox';
 
 const finish = (box, verb, id, input, ...flags) => box.verb([verb, id, '--output', '-', ...flags], { input });
 const snapshot = (box) =>

@@ -28,7 +28,7 @@ async function perform(command: Command): Promise<Result | null> {
         options[name] ? [`--${name}=${path.resolve(options[name])}`] : [],
       );
       await (
-        await import('../host/open-app')
+        await import('../system/installation/open-app')
       ).openApp([...folders, ...(options.hidden ? ['--hidden'] : []), ...(verb ? ['--demo'] : [])]);
       return { message: `Opening the Command Center${verb ? ' with three scripted agents' : ''}.` };
     }
@@ -38,7 +38,9 @@ async function perform(command: Command): Promise<Result | null> {
       return (await import('./cli/doctor')).doctor(locate());
     case 'connect':
     case 'disconnect':
-      return { message: await (await import('../host/plugin'))[verb](loadSettings().settings.claudePath) };
+      return {
+        message: await (await import('../adapters/claude-code/plugin'))[verb](loadSettings().settings.claudePath),
+      };
     case 'mission':
       return (await import('./cli/mission')).runMissionVerb(locate(), command);
     case 'mcp':

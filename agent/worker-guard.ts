@@ -2,7 +2,7 @@
 // every process that the worker started is killed.
 import { spawn } from 'node:child_process';
 import os from 'node:os';
-import { killWorker, WORKER_MARK } from '../host/kill-worker';
+import { killWorker, WORKER_MARK } from '../system/processes/kill-worker';
 
 const [mark = '', command = '', ...args] = process.argv.slice(2);
 const { ELECTRON_RUN_AS_NODE: _mode, ...plain } = process.env;

@@ -1,8 +1,8 @@
 // The other features as agents and terminals use them. Each takes a scale, 1 or 10, and returns its timings by name.
 import path from 'node:path';
-import { startMcp } from '../e2e/support/mcp';
-import { oneGate } from '../e2e/support/mission';
-import { CLI, range, sleep, stageText } from '../e2e/support/sandbox';
+import { startMcp } from '../testing/mcp';
+import { oneGate } from '../testing/mission';
+import { CLI, range, sleep, stageText } from '../testing/sandbox';
 import { timeNode } from './agent-side';
 import { idAt, markdown, team } from './inputs';
 import { sample, timed } from './report';

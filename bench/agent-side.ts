@@ -1,8 +1,8 @@
 // What the CLI and the hooks cost an agent.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { aos, tool } from '../e2e/support/model';
-import { CLAUDE, CLI, range, stageText } from '../e2e/support/sandbox';
+import { aos, tool } from '../testing/model';
+import { CLAUDE, CLI, range, stageText } from '../testing/sandbox';
 import { markdown, team } from './inputs';
 import { report, sample, TARGETS } from './report';
 

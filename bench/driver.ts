@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { appFlags, ELECTRON } from '../e2e/support/app';
-import { now, ROOT, sleep } from '../e2e/support/sandbox';
+import { appFlags, ELECTRON } from '../testing/app';
+import { now, ROOT, sleep } from '../testing/sandbox';
 
 const SUBJECTS = { floor: path.join(ROOT, 'bench/floor'), app: ROOT };
 

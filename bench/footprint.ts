@@ -1,7 +1,7 @@
 // What a whole process group costs, from /proc.
 import fs from 'node:fs';
 import path from 'node:path';
-import { sleep } from '../e2e/support/sandbox';
+import { sleep } from '../testing/sandbox';
 
 function read(...names) {
   try {

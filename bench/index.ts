@@ -1,8 +1,8 @@
 // npm run bench [part ...]. docs/performance.md has the method and the figures.
 import os from 'node:os';
-import { startDesktop } from '../e2e/support/desktop';
-import { startModel } from '../e2e/support/model';
-import { CLAUDE, makeSandbox } from '../e2e/support/sandbox';
+import { startDesktop } from '../testing/desktop';
+import { startModel } from '../testing/model';
+import { CLAUDE, makeSandbox } from '../testing/sandbox';
 import { installedRuntime } from '../scripts/electron-runtime.mjs';
 import { cli, hooks } from './agent-side';
 import { features } from './features';

@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import path from 'node:path';
-import { range, ROOT, row, waitingRow } from '../e2e/support/sandbox';
-import { historyEntry } from '../e2e/support/scene';
+import { range, ROOT, row, waitingRow } from '../testing/sandbox';
+import { historyEntry } from '../testing/scene';
 
 export const SEED = Number(process.env.SEED ?? Date.now() % 1e9);
 

@@ -1,5 +1,5 @@
 // The first screen of something large. Each sample is a fresh start, so it includes loading the view's code.
-import { row, sleep, stageText, waitingRow } from '../e2e/support/sandbox';
+import { row, sleep, stageText, waitingRow } from '../testing/sandbox';
 import { freshRecord, openGate } from '../shared/record-steps';
 import { open } from './driver';
 import { diffOf, markdown, seedHistory } from './inputs';

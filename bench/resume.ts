@@ -1,7 +1,7 @@
 // From the operator's click until the agent has its answer.
 import { once } from 'node:events';
-import { startMcp } from '../e2e/support/mcp';
-import { now, range, sleep, stageText } from '../e2e/support/sandbox';
+import { startMcp } from '../testing/mcp';
+import { now, range, sleep, stageText } from '../testing/sandbox';
 import { launch } from './driver';
 import { idAt, markdown } from './inputs';
 import { report, sample, TARGETS } from './report';

@@ -1,5 +1,5 @@
 // Launch, the tray click, memory and idling: the app and the floor in turn.
-import { range, row, sleep } from '../e2e/support/sandbox';
+import { range, row, sleep } from '../testing/sandbox';
 import { launch, open } from './driver';
 import { cpuOver, filesWrittenSince, megabytesOf } from './footprint';
 import { idAt, seedHistory, team } from './inputs';

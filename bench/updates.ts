@@ -1,6 +1,6 @@
 // Agents' writes on their way to the screen: one at a time, in a storm, and for a long time.
 import fs from 'node:fs';
-import { now, range, row, sleep } from '../e2e/support/sandbox';
+import { now, range, row, sleep } from '../testing/sandbox';
 import { open } from './driver';
 import { megabytesOf } from './footprint';
 import { idAt, team } from './inputs';

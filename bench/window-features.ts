@@ -1,8 +1,8 @@
 // The other features as the operator uses them. Each takes a scale, 1 or 10, and returns its timings by name.
 import path from 'node:path';
-import { makeRepository, oneGate } from '../e2e/support/mission';
-import { aos, say, work } from '../e2e/support/model';
-import { range, sleep, until } from '../e2e/support/sandbox';
+import { makeRepository, oneGate } from '../testing/mission';
+import { aos, say, work } from '../testing/model';
+import { range, sleep, until } from '../testing/sandbox';
 import { hookedAgent } from './agent-features';
 import { open } from './driver';
 import { markdown, seedHistory, team } from './inputs';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, linuxOnly, test } from './support/fixtures';
-import { aos, held, say, tool, work } from './support/model';
-import { CLAUDE, CLI, ROOT, sleep, until } from './support/sandbox';
+import { expect, linuxOnly, test } from '../testing/fixtures';
+import { aos, held, say, tool, work } from '../testing/model';
+import { CLAUDE, CLI, ROOT, sleep, until } from '../testing/sandbox';
 
 const start = (agent_id, total_stages, parent) =>
   aos('start', { agent_id, domain: 'software-eng', task: `Task of ${agent_id}`, total_stages, parent });

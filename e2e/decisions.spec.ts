@@ -1,7 +1,7 @@
 // A click reaches the gate and the output that were drawn, once.
 import fs from 'node:fs';
-import { expect, test } from './support/fixtures';
-import { row, sleep, stageText, until, waitingRow } from './support/sandbox';
+import { expect, test } from '../testing/fixtures';
+import { row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
 
 /** What the page holds for a gate, to replay a click that was drawn earlier. */
 const drawnGate = async (box, agentId) => {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { expect, test } from './support/fixtures';
-import { launchMission, oneGate } from './support/mission';
-import { row, sleep, stageText, until, waitingRow } from './support/sandbox';
-import { seedDesk } from './support/scene';
+import { expect, test } from '../testing/fixtures';
+import { launchMission, oneGate } from '../testing/mission';
+import { row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
+import { seedDesk } from '../testing/scene';
 
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const overflows = (page) =>

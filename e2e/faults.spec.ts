@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from './support/fixtures';
-import { ROOT, row, sleep, until, waitingRow } from './support/sandbox';
+import { expect, test } from '../testing/fixtures';
+import { ROOT, row, sleep, until, waitingRow } from '../testing/sandbox';
 
 /** Makes an fs call in the main process fail with a system error, `times` times or until it is mended. */
 const breakFs = (app, method, code, times = 1e9) =>
@@ -110,7 +110,7 @@ test('a deleted state folder is made again, keeps its cards, and is watched agai
 });
 
 test('a folder that gives no file events still works, on both sides', async ({ box, launch }) => {
-  const preload = path.join(ROOT, 'e2e/support/no-file-events.cjs');
+  const preload = path.join(ROOT, 'testing/no-file-events.cjs');
   box.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
   const app = await launch({ preload });
   await expect(app.page.getByText('No agents yet')).toBeVisible();

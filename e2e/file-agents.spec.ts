@@ -1,6 +1,6 @@
-import { expect, test } from './support/fixtures';
-import { held, say } from './support/model';
-import { until } from './support/sandbox';
+import { expect, test } from '../testing/fixtures';
+import { held, say } from '../testing/model';
+import { until } from '../testing/sandbox';
 
 const SEARCH = [
   { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: { query: 'limits' } },

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, linuxOnly, test } from './support/fixtures';
-import { launchInstalled, pathWithoutNode, unpackArchive } from './support/installed';
-import { aos, work } from './support/model';
+import { expect, linuxOnly, test } from '../testing/fixtures';
+import { launchInstalled, pathWithoutNode, unpackArchive } from '../testing/installed';
+import { aos, work } from '../testing/model';
 
 /** The release workflow names the program that an installer has put in place. */
 const { INSTALLED_APP } = process.env;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from './support/fixtures';
-import { isRunning, launchMission, makeRepository, oneGate, workerPid } from './support/mission';
-import { aos, held, tool, work } from './support/model';
-import { row, sleep, until } from './support/sandbox';
+import { expect, test } from '../testing/fixtures';
+import { isRunning, launchMission, makeRepository, oneGate, workerPid } from '../testing/mission';
+import { aos, held, tool, work } from '../testing/model';
+import { row, sleep, until } from '../testing/sandbox';
 
 const start = (agent_id) => aos('start', { agent_id });
 const write = (file_path, content) => tool('Write', { file_path, content });

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installedRuntime } from '../scripts/electron-runtime.mjs';
-import { expect, linuxOnly, test } from './support/fixtures';
-import { makeRepository } from './support/mission';
-import { ROOT, stageText, until } from './support/sandbox';
+import { expect, linuxOnly, test } from '../testing/fixtures';
+import { makeRepository } from '../testing/mission';
+import { ROOT, stageText, until } from '../testing/sandbox';
 
 test.describe.configure({ timeout: 600_000 });
 

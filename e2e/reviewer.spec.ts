@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from './support/fixtures';
-import { held, say, tool } from './support/model';
-import { sleep, stageText, until, waitingRow } from './support/sandbox';
+import { expect, test } from '../testing/fixtures';
+import { held, say, tool } from '../testing/model';
+import { sleep, stageText, until, waitingRow } from '../testing/sandbox';
 
 const FAILURES = [
   [{ status: 401 }, /key or login was refused/],

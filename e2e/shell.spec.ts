@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { appFlags, ELECTRON } from './support/app';
-import { TRAY_ICON } from './support/desktop';
-import { expect, linuxOnly, test } from './support/fixtures';
-import { ROOT, row, sleep, stageText, until, waitingRow } from './support/sandbox';
+import { appFlags, ELECTRON } from '../testing/app';
+import { TRAY_ICON } from '../testing/desktop';
+import { expect, linuxOnly, test } from '../testing/fixtures';
+import { ROOT, row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
 
 test("agents' Markdown stays text, and the page can reach nothing", async ({ box, model, launch }) => {
   const beacon = `${model.url}/v1/messages`;

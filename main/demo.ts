@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { distFile } from '../host/installation';
+import { distFile } from '../system/installation/this-copy';
 import { StateFolder } from '../state/folder';
 import { Supervisor, type SupervisorOptions } from './supervisor/supervisor';
 

@@ -1,6 +1,6 @@
 // What each IPC verb does.
 import { app, clipboard, dialog, shell } from 'electron';
-import { installCommand } from '../host/installation';
+import { installCommand } from '../system/installation/this-copy';
 import type { Handlers } from '../shared/ipc';
 import { plural } from '../shared/text';
 import { timelineOf } from '../shared/timeline';
@@ -44,7 +44,7 @@ async function testReviewer({ preferences }: Center): Promise<string> {
 export function handlersFor(center: Center, { subscribe, applySettings }: Shell): Handlers {
   const { preferences } = center;
   const of = ({ agentId }: { agentId: string }) => center.supervisorOf(agentId);
-  const plugin = () => import('../host/plugin');
+  const plugin = () => import('../adapters/claude-code/plugin');
   const missionFiles = () => import('./missions/mission-files');
   const history = () => {
     const { ledger, troubles, isSupervising } = center.supervisor;

@@ -85,7 +85,7 @@ function run(): void {
   } catch (error) {
     log(String(error));
   }
-  if (app.isPackaged) void import('../host/plugin').then(({ followThisCopy }) => followThisCopy());
+  if (app.isPackaged) void import('../adapters/claude-code/plugin').then(({ followThisCopy }) => followThisCopy());
   log(`AgenticOS ${app.getVersion()} started on ${center.supervisor.folder.root}.`);
 }
 

@@ -1,8 +1,8 @@
 // Settings, the API key, and which back end they add up to.
 import { net, safeStorage } from 'electron';
 import fs from 'node:fs';
-import { findClaude } from '../host/find-claude';
-import { findKeySource, findPayer } from '../host/payers';
+import { findClaude } from '../adapters/claude-code/find';
+import { findKeySource, findPayer } from '../adapters/claude-code/payers';
 import type { Payer } from '../shared/payer';
 import type { Settings } from '../shared/settings';
 import { hasSavedKey, keyFile, loadSettings, saveSettings } from '../state/settings-file';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { ROOT } from '../e2e/support/sandbox';
+import { ROOT } from '../testing/sandbox';
 
 const read = (name) => fs.readFileSync(path.join(ROOT, name), 'utf8');
 const config = parse(read('electron-builder.yml'));

@@ -1,11 +1,11 @@
 // Retakes the pictures in docs/images from the real app: npm run setup && npx tsx scripts/screenshots.ts
 import path from 'node:path';
-import { launchApp } from '../e2e/support/app';
-import { startDesktop } from '../e2e/support/desktop';
-import { launchMission, makeRepository, oneGate } from '../e2e/support/mission';
-import { aos, held, startModel, tool, work } from '../e2e/support/model';
-import { CLAUDE, makeSandbox, ROOT, sleep } from '../e2e/support/sandbox';
-import { seedDesk } from '../e2e/support/scene';
+import { launchApp } from '../testing/app';
+import { startDesktop } from '../testing/desktop';
+import { launchMission, makeRepository, oneGate } from '../testing/mission';
+import { aos, held, startModel, tool, work } from '../testing/model';
+import { CLAUDE, makeSandbox, ROOT, sleep } from '../testing/sandbox';
+import { seedDesk } from '../testing/scene';
 
 const [desktop, model] = await Promise.all([startDesktop(), startModel()]);
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { row, stageText } from '../e2e/support/sandbox';
+import { row, stageText } from '../testing/sandbox';
 import { composeStageOutput, parseStageOutput } from './stage-output';
 import { fenced } from './text';
 import { verdictIn } from './verdict';

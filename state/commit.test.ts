@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { row } from '../e2e/support/sandbox';
+import { test } from '../testing/each-sandbox';
+import { row } from '../testing/sandbox';
 import { busyWriters, killedHolders } from '../stress/writers';
 import { scratchOf } from './commit';
 import { peekRow, putRow, updateRows } from './rows';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { historyEntry } from '../e2e/support/scene';
+import { test } from '../testing/each-sandbox';
+import { historyEntry } from '../testing/scene';
 import { History } from './history';
 
 function all(history, query) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { waitingRow } from '../e2e/support/sandbox';
+import { test } from '../testing/each-sandbox';
+import { waitingRow } from '../testing/sandbox';
 import { RowsReader } from './rows-reader';
 
 const ROWS = [waitingRow('AGENT-01', { task: 'Résumé für Łódź' }), waitingRow('AGENT-02')];

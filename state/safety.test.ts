@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, vi } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { row } from '../e2e/support/sandbox';
+import { test } from '../testing/each-sandbox';
+import { row } from '../testing/sandbox';
 import { readOutput, writeOutput } from './outputs';
 import { putRow } from './rows';
 

@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
+import { test } from '../testing/each-sandbox';
 import { DEFAULT_SETTINGS } from '../shared/settings';
 import { loadSettings } from './settings-file';
 

@@ -1,6 +1,6 @@
 // Kills the real app at a random moment around a click, for a file agent and a connected agent in turn.
-import { launchApp } from '../e2e/support/app';
-import { makeSandbox, now, sleep, until } from '../e2e/support/sandbox';
+import { launchApp } from '../testing/app';
+import { makeSandbox, now, sleep, until } from '../testing/sandbox';
 
 /** The click and the kill go by the wall clock, since a round trip to the page takes longer than a decision. */
 async function clickAndKill(app, button) {

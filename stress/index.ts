@@ -1,5 +1,5 @@
 // npm run stress [part ...]. docs/reliability.md explains the figures.
-import { startDesktop } from '../e2e/support/desktop';
+import { startDesktop } from '../testing/desktop';
 import { appKills } from './app-kills';
 import { mixedWriters } from './mixed-writers';
 import { checkSchedules } from './model';

@@ -1,6 +1,6 @@
 // Locked and unlocked writers on one file, under the real app: the cards must converge, and a corrupt file be repairable.
-import { launchApp } from '../e2e/support/app';
-import { range, sleep, until } from '../e2e/support/sandbox';
+import { launchApp } from '../testing/app';
+import { range, sleep, until } from '../testing/sandbox';
 import { withWriters } from './writers';
 
 export async function mixedWriters(desktop, each) {

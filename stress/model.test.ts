@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
+import { test } from '../testing/each-sandbox';
 import { checkSchedules, play } from './model';
 
 test('no schedule skips a gate, repeats a decision or hides a waiting agent', () => {

@@ -1,6 +1,6 @@
 // One writer process, through the real store. It prints each update's number once that is acknowledged.
 import fs from 'node:fs';
-import { row } from '../e2e/support/sandbox';
+import { row } from '../testing/sandbox';
 import { StateFolder } from '../state/folder';
 import { updateRows } from '../state/rows';
 

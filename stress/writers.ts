@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { build } from 'rolldown';
-import { makeSandbox, range, ROOT } from '../e2e/support/sandbox';
+import { makeSandbox, range, ROOT } from '../testing/sandbox';
 import { StateFolder } from '../state/folder';
 
 /** Runs writer processes while reading the file as fast as it can, then compares acknowledgements with the file. */

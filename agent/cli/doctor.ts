@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { findPayer } from '../../host/payers';
-import { pluginState } from '../../host/plugin';
+import { findPayer } from '../../adapters/claude-code/payers';
+import { pluginState } from '../../adapters/claude-code/plugin';
 import { payerWords } from '../../shared/payer';
 import { messageOf, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
-import { loadMission } from '../../host/mission-file';
-import { openApp } from '../../host/open-app';
-import { findPayer } from '../../host/payers';
+import { loadMission } from '../../system/mission-file';
+import { openApp } from '../../system/installation/open-app';
+import { findPayer } from '../../adapters/claude-code/payers';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
 import { newRun, runSchema } from '../../shared/mission/run';
 import { planNotes } from '../../shared/mission/plan';

@@ -1,6 +1,6 @@
 import { expect, vi } from 'vitest';
-import { test } from '../../e2e/support/each-sandbox';
-import { row, until } from '../../e2e/support/sandbox';
+import { test } from '../../testing/each-sandbox';
+import { row, until } from '../../testing/sandbox';
 import { parseHookEvent } from './event';
 import { Meter } from './meter';
 

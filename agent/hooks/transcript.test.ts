@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { test } from '../../e2e/support/each-sandbox';
+import { test } from '../../testing/each-sandbox';
 import { Transcript } from './transcript';
 
 const reply = (id, input_tokens) =>

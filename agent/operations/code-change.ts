@@ -1,4 +1,4 @@
-import { changedFiles, diff, snapshot } from '../../host/git';
+import { changedFiles, diff, snapshot } from '../../system/git';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
 import type { AgentRecord, Plan } from '../../shared/records';

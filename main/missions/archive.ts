@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { removeIfMerged } from '../../host/git';
-import { writeMission } from '../../host/mission-file';
+import { removeIfMerged } from '../../system/git';
+import { writeMission } from '../../system/mission-file';
 import type { Run } from '../../shared/mission/run';
 import { keyOf } from '../../shared/names';
 import { dollars, fenced, timestamp } from '../../shared/text';

@@ -1,11 +1,11 @@
 // Starts a worker for each agent that is ready, and follows it to its end.
 import fs from 'node:fs';
 import path from 'node:path';
-import { findClaude } from '../../host/find-claude';
-import { killWorker } from '../../host/kill-worker';
-import { claudeEnv } from '../../host/payers';
-import { writePlugin } from '../../host/plugin';
-import { loginPath } from '../../host/login-path';
+import { findClaude } from '../../adapters/claude-code/find';
+import { killWorker } from '../../system/processes/kill-worker';
+import { claudeEnv } from '../../adapters/claude-code/payers';
+import { writePlugin } from '../../adapters/claude-code/plugin';
+import { loginPath } from '../../system/login-path';
 import { DEFAULT_PARALLEL, dependenciesOf } from '../../shared/mission/plan';
 import type { Run, Seat } from '../../shared/mission/run';
 import type { MissionAgent } from '../../shared/mission/schema';

@@ -2,7 +2,7 @@
 import { dialog } from 'electron';
 import os from 'node:os';
 import path from 'node:path';
-import { inspectMission, loadMission, writeMission } from '../../host/mission-file';
+import { inspectMission, loadMission, writeMission } from '../../system/mission-file';
 import type { MissionFile, Reply, Request } from '../../shared/ipc';
 import { planNotes } from '../../shared/mission/plan';
 import { describeFaults, type Mission } from '../../shared/mission/schema';

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { findClaude } from '../../host/find-claude';
-import { headOf, mergeInto } from '../../host/git';
-import { inspectMission } from '../../host/mission-file';
+import { findClaude } from '../../adapters/claude-code/find';
+import { headOf, mergeInto } from '../../system/git';
+import { inspectMission } from '../../system/mission-file';
 import { agentIn, dependenciesOf, hasWorktree } from '../../shared/mission/plan';
 import { newRun, type Run, type RunView } from '../../shared/mission/run';
 import type { Mission } from '../../shared/mission/schema';

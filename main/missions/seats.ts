@@ -1,6 +1,6 @@
 // Gets one agent of a mission ready: its plan, its worktree and its brief.
 import path from 'node:path';
-import { addWorktree, combine, type Work } from '../../host/git';
+import { addWorktree, combine, type Work } from '../../system/git';
 import { isPast } from '../../shared/approval';
 import { brief, type HandedOver } from '../../shared/mission/brief';
 import { agentIn, dependenciesOf, hasWorktree, stagesOf } from '../../shared/mission/plan';

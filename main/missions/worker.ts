@@ -1,14 +1,13 @@
 // One headless Claude Code process, run through a guard that kills it if the app goes away.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
-
-import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from '../../host/claude-stream';
-import type { Program } from '../../host/find-claude';
-import { distFile } from '../../host/installation';
-import { killWorker } from '../../host/kill-worker';
+import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from '../../adapters/claude-code/stream';
 import { clip, oneLine } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
 import { isObject } from '../../shared/validation';
+import { distFile } from '../../system/installation/this-copy';
+import type { Program } from '../../system/processes/execute';
+import { killWorker } from '../../system/processes/kill-worker';
 
 const SERVER = 'plugin:agenticos:aos';
 

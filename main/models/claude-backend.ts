@@ -2,10 +2,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from '../../host/claude-stream';
-import type { Program } from '../../host/find-claude';
-import { claudeEnv } from '../../host/payers';
-import { run } from '../../host/run';
+import { claudeEnv } from '../../adapters/claude-code/payers';
+import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from '../../adapters/claude-code/stream';
+import { run, type Program } from '../../system/processes/execute';
 import {
   httpFailure,
   MAX_SEARCH_TURNS,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { held, startModel } from '../../e2e/support/model';
-import { row, stageText } from '../../e2e/support/sandbox';
+import { held, startModel } from '../../testing/model';
+import { row, stageText } from '../../testing/sandbox';
 import { apiBackend } from './api-backend';
 import { review } from './tasks';
 

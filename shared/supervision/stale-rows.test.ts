@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { row, waitingRow } from '../../e2e/support/sandbox';
+import { row, waitingRow } from '../../testing/sandbox';
 import { reconcile } from './reconcile';
 
 test("an agent's next gate is shown, even with an older timestamp and the same output as its last", () => {

@@ -1,12 +1,12 @@
 // Installs our plugin through Claude Code's own commands, so that we never edit its settings.
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseLooseJson } from '../shared/loose-json';
-import { messageOf } from '../shared/text';
-import { readNamedFile } from '../state/read';
-import { claudeConfigFile, homeFile } from '../state/settings-file';
-import { writeAtomic } from '../state/write';
-import { findClaude } from './find-claude';
+import { parseLooseJson } from '../../shared/loose-json';
+import { messageOf } from '../../shared/text';
+import { readNamedFile } from '../../state/read';
+import { claudeConfigFile, homeFile } from '../../state/settings-file';
+import { writeAtomic } from '../../state/write';
+import { findClaude } from './find';
 import {
   checkLastingPlace,
   cliProgram,
@@ -15,9 +15,9 @@ import {
   installCommand,
   isInLastingPlace,
   writeShellShim,
-} from './installation';
+} from '../../system/installation/this-copy';
 import { claudeEnv } from './payers';
-import { run } from './run';
+import { run } from '../../system/processes/execute';
 
 const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;

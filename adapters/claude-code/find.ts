@@ -1,15 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { namesIn } from '../state/read';
-import { expandHome } from '../state/settings-file';
-
-/** A program and its first arguments, to be run without a shell. */
-export interface Program {
-  command: string;
-  args: string[];
-  env?: Record<string, string>;
-}
+import { namesIn } from '../../state/read';
+import { expandHome } from '../../state/settings-file';
+import type { Program } from '../../system/processes/execute';
 
 export interface Machine {
   platform: NodeJS.Platform;

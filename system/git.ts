@@ -1,7 +1,7 @@
 // Worktrees, snapshots and merges for missions.
 import fs from 'node:fs';
 import path from 'node:path';
-import { run, type Finished } from './run';
+import { run, type Finished } from './processes/execute';
 
 // Windows would otherwise look for git.exe in the working folder first, where an agent can put one.
 process.env.NoDefaultCurrentDirectoryInExePath = '1';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
-import { test } from '../e2e/support/each-sandbox';
-import { findClaude } from './find-claude';
+import { test } from '../../testing/each-sandbox';
+import { findClaude } from './find';
 
 test('with a bare PATH it is found where its installer puts it', ({ box }) => {
   const file = box.write(path.join(box.home, '.local/bin/claude'), '');

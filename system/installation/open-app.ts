@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { distFile, isPackaged } from './installation';
-import { run } from './run';
+import { distFile, isPackaged } from './this-copy';
+import { run } from '../processes/execute';
 
 /** Starts the app and returns. If it is running, that instance gets the arguments. */
 export async function openApp(args: string[]): Promise<void> {

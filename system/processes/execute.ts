@@ -1,6 +1,12 @@
 import { execFile } from 'node:child_process';
-import { codeOf } from '../state/read';
-import type { Program } from './find-claude';
+import { codeOf } from '../../state/read';
+
+/** A program and its first arguments, to be run without a shell. */
+export interface Program {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
 
 export interface RunOptions {
   cwd?: string;

@@ -1,4 +1,4 @@
-import { run } from './run';
+import { run } from './processes/execute';
 
 const SHELL_TIMEOUT_MS = 5000;
 let found: Promise<string | undefined> | undefined;

@@ -1,9 +1,9 @@
 // Which account pays for reviews, research and mission workers.
-import { BACKENDS, type BackendName, type KeySource, type Payer } from '../shared/payer';
-import type { Settings } from '../shared/settings';
-import { hasSavedKey } from '../state/settings-file';
-import { findClaude } from './find-claude';
-import { run } from './run';
+import { BACKENDS, type BackendName, type KeySource, type Payer } from '../../shared/payer';
+import type { Settings } from '../../shared/settings';
+import { hasSavedKey } from '../../state/settings-file';
+import { findClaude } from './find';
+import { run } from '../../system/processes/execute';
 
 const STATUS_TIMEOUT_MS = 15_000;
 

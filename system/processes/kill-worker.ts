@@ -1,5 +1,5 @@
 import treeKill from 'tree-kill';
-import { run } from './run';
+import { run } from './execute';
 
 /** Set in a worker's environment, and so inherited by all that it starts. */
 export const WORKER_MARK = 'AGENTICOS_WORKER';

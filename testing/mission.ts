@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { keyOf } from '../../shared/names';
+import { keyOf } from '../shared/names';
 
 /** Makes the sandbox's work folder a repository with one commit. Returns a function that runs git in it. */
 export function makeRepository(box) {

@@ -5,11 +5,11 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { keyOf } from '../../shared/names';
+import { keyOf } from '../shared/names';
 
 export { sleep };
 
-export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../../..');
+export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
 export const CLI = path.join(ROOT, 'dist/agent/cli.cjs');
 export const CLAUDE = path.join(ROOT, 'node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 export const SYSTEM_PATH = process.platform === 'win32' ? process.env.PATH : '/usr/bin:/bin';
@@ -158,7 +158,7 @@ export function makeSandbox() {
       return run;
     },
     fileAgent: (plan) =>
-      box.spawn(process.execPath, [path.join(ROOT, 'e2e/support/file-agent.mjs'), state, JSON.stringify(plan)]),
+      box.spawn(process.execPath, [path.join(ROOT, 'testing/file-agent.mjs'), state, JSON.stringify(plan)]),
 
     async dispose() {
       await Promise.all(

@@ -1,6 +1,6 @@
 import { _electron as driver } from '@playwright/test';
 import path from 'node:path';
-import { installedRuntime } from '../../scripts/electron-runtime.mjs';
+import { installedRuntime } from '../scripts/electron-runtime.mjs';
 import { ROOT } from './sandbox';
 
 export const ELECTRON = installedRuntime().binary;

@@ -1,5 +1,5 @@
 import { test as base } from 'vitest';
-import { StateFolder } from '../../state/folder';
+import { StateFolder } from '../state/folder';
 import { makeSandbox } from './sandbox';
 
 /** Vitest's `test`, with a sandbox and its state folder. */

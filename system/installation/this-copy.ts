@@ -2,14 +2,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { writeAtomic } from '../state/write';
-import type { Program } from './find-claude';
+import { writeAtomic } from '../../state/write';
+import type { Program } from '../processes/execute';
 
 /** The build's `dist` folder. Its agent and plugin parts stay outside the asar archive, for Claude Code to read. */
 export const distFile = (...names: string[]): string =>
-  path.join(__dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), '..', ...names);
+  path.join(import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), '../../dist', ...names);
 
-export const isPackaged = (): boolean => /[\\/]app\.asar(\.unpacked)?[\\/]/.test(__dirname);
+export const isPackaged = (): boolean => /[\\/]app\.asar(\.unpacked)?[\\/]/.test(import.meta.dirname);
 
 /** Under Electron the CLI runs on Electron's own Node, so users need none. */
 export const cliProgram = (): Program => ({
