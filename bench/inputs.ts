@@ -41,7 +41,10 @@ export function seedHistory(box, events) {
     const time = Date.now() - (events - at) * 500;
     const phase = ['working', 'waiting', 'review'][at % 3];
     if (at % 2) return { version: 1, type: 'phase', at: time, agentId: idAt(at % 50), phase };
-    return historyEntry(at, { at: time, note: at ? notes.slice(at % 19_000).slice(0, 120) : 'needle' });
+    return {
+      version: 1,
+      ...historyEntry(at, { at: time, note: at ? notes.slice(at % 19_000).slice(0, 120) : 'needle' }),
+    };
   });
   box.write('private/history/events.jsonl', `${lines.map((line) => JSON.stringify(line)).join('\n')}\n`);
 }

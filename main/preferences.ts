@@ -20,15 +20,15 @@ export class Preferences {
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
-    const { settings, problem } = loadSettings();
+    const { settings, problem, newer } = loadSettings();
     this.settings = settings;
     this.problem =
-      problem && `${problem} Defaults stand in for what could not be read. Saving Settings keeps the file aside.`;
+      problem &&
+      `${problem} Defaults stand in for what could not be read.${newer ? '' : ' Saving Settings keeps the file aside.'}`;
   }
 
   save(change: Partial<Settings>): void {
-    const settings = { ...this.settings, ...change };
-    saveSettings(settings);
+    const settings = saveSettings(change);
     const payerChanged = settings.backend !== this.settings.backend || settings.claudePath !== this.settings.claudePath;
     [this.settings, this.problem] = [settings, null];
     if (payerChanged) void this.refreshPayer();

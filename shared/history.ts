@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { version } from './records';
+import { format } from './format';
 import { findingsSchema, reviewSchema } from './verdict';
 
 export const PHASES = ['working', 'waiting', 'review', 'ended'] as const;
 export type Phase = (typeof PHASES)[number];
 
-const common = { version, at: z.number(), agentId: z.string() };
+const common = { at: z.number(), agentId: z.string() };
 
 /** All that is known of one gate or permission prompt. A later entry with the same id replaces an earlier one. */
 const entrySchema = z.object({
@@ -30,12 +30,14 @@ export type HistoryEntry = z.infer<typeof entrySchema>;
 const phaseSchema = z.object({ ...common, type: z.literal('phase'), phase: z.enum(PHASES) });
 export type PhaseEvent = z.infer<typeof phaseSchema>;
 
-export const historyEventSchema = z.discriminatedUnion('type', [entrySchema, phaseSchema]);
-export type HistoryEvent = z.infer<typeof historyEventSchema>;
+export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]));
+export type HistoryEvent = HistoryEntry | PhaseEvent;
 
 export interface HistoryPage {
   entries: HistoryEntry[];
   /** Pass it back for older entries. Null at the beginning of history. */
   cursor: number | null;
   damagedLines: number;
+  /** Lines that a newer version wrote. */
+  newerLines: number;
 }

@@ -13,7 +13,6 @@ export const withRow = (record: AgentRecord, row: Partial<Row>): AgentRecord => 
 });
 
 export const freshRecord = (run: string, row: Row, startedAt: number): AgentRecord => ({
-  version: 1,
   run,
   startedAt,
   timedOut: false,

@@ -1,9 +1,8 @@
 // The private files through which connected agents and the app talk.
 import * as z from 'zod/mini';
+import { format } from './format';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
 import { findingsSchema, reviewSchema } from './verdict';
-
-export const version = z.literal(1);
 
 /** Safe as a file name: a gate, prompt or run id. */
 export const tokenSchema = z.string().check(z.regex(/^[\w-]{1,80}$/));
@@ -15,8 +14,7 @@ export type ProcessRef = z.infer<typeof processSchema>;
 const commitSchema = z.string().check(z.regex(/^[\da-f]{40,64}$/));
 
 /** What a mission binds one agent to. */
-export const planSchema = z.object({
-  version,
+const planSchema = z.object({
   missionId: tokenSchema,
   mission: z.string(),
   domain: rowSchema.shape.domain,
@@ -30,9 +28,9 @@ export const planSchema = z.object({
   blockedBy: z.array(z.string()),
 });
 export type Plan = z.infer<typeof planSchema>;
+export const PLAN_FORMAT = format(planSchema);
 
-export const recordSchema = z.object({
-  version,
+const recordSchema = z.object({
   /** New each time the id starts again from stage 1. */
   run: tokenSchema,
   startedAt: z.number(),
@@ -71,10 +69,10 @@ export const recordSchema = z.object({
   dismissed: z.boolean(),
 });
 export type AgentRecord = z.infer<typeof recordSchema>;
+export const RECORD_FORMAT = format(recordSchema);
 export type Owner = NonNullable<AgentRecord['owner']>;
 
 export const decisionSchema = z.object({
-  version,
   gateId: tokenSchema,
   hash: z.string(),
   action: z.enum(['advance', 'redo', 'stop', 'timeout']),
@@ -84,18 +82,18 @@ export const decisionSchema = z.object({
   at: z.number(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
+export const DECISION_FORMAT = format(decisionSchema);
 
 /** Lets a waiting process keep its row true during a review or research, without waking the model. */
-export const adviceSchema = z.object({
-  version,
+const adviceSchema = z.object({
   gateId: tokenSchema,
   busy: z.nullable(z.enum(['review', 'research'])),
   verdict: z.nullable(z.string()),
 });
 export type Advice = z.infer<typeof adviceSchema>;
+export const ADVICE_FORMAT = format(adviceSchema);
 
-export const activitySchema = z.object({
-  version,
+const activitySchema = z.object({
   run: tokenSchema,
   tool: z.nullable(z.string()),
   at: z.number(),
@@ -104,9 +102,9 @@ export const activitySchema = z.object({
   tokens: z.number(),
 });
 export type Activity = z.infer<typeof activitySchema>;
+export const ACTIVITY_FORMAT = format(activitySchema);
 
-export const promptSchema = z.object({
-  version,
+const promptSchema = z.object({
   id: tokenSchema,
   agentId: z.string(),
   tool: z.string(),
@@ -117,9 +115,11 @@ export const promptSchema = z.object({
   answerable: z.boolean(),
 });
 export type Prompt = z.infer<typeof promptSchema>;
+export const PROMPT_FORMAT = format(promptSchema);
 
-export const permissionSchema = z.object({ version, allow: z.boolean(), note: z.string() });
+const permissionSchema = z.object({ allow: z.boolean(), note: z.string() });
 export type Permission = z.infer<typeof permissionSchema>;
+export const PERMISSION_FORMAT = format(permissionSchema);
 
 /** Whether the process behind an unfinished agent is known to have ended. */
 export function isGone({ row, owner, gate }: AgentRecord, isAlive: (ref: ProcessRef) => boolean): boolean {

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type * as z from 'zod/mini';
-import { messageOf } from '../shared/text';
+import type { Format } from '../shared/format';
 import { readPrivate } from './private-file';
 import { namesIn, stampOf } from './read';
 
@@ -8,13 +7,13 @@ import { namesIn, stampOf } from './read';
 export class FolderCache<T> {
   readonly dir: string;
   readonly values = new Map<string, T>();
-  readonly problems = new Map<string, string>();
-  readonly #schema: z.ZodMiniType<T>;
+  readonly problems = new Map<string, Error>();
+  readonly #format: Format<T>;
   readonly #stamps = new Map<string, string>();
 
-  constructor(dir: string, schema: z.ZodMiniType<T>) {
+  constructor(dir: string, format: Format<T>) {
     this.dir = dir;
-    this.#schema = schema;
+    this.#format = format;
   }
 
   /** Returns whether the file had changed. A damaged file keeps its last good value. */
@@ -23,7 +22,7 @@ export class FolderCache<T> {
     try {
       const stamp = stampOf(file);
       if (stamp === (this.#stamps.get(key) ?? '')) return false;
-      const value = readPrivate(file, this.#schema);
+      const value = readPrivate(file, this.#format);
       this.problems.delete(key);
       if (value) {
         this.#stamps.set(key, stamp);
@@ -34,7 +33,7 @@ export class FolderCache<T> {
       }
     } catch (error) {
       this.#stamps.set(key, 'unread');
-      this.problems.set(key, messageOf(error));
+      this.problems.set(key, error as Error);
     }
     return true;
   }

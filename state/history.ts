@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { historyEventSchema, type HistoryEvent, type HistoryPage, type PhaseEvent } from '../shared/history';
-import { version } from '../shared/records';
+import { decode, encode, format, isNewerFormat } from '../shared/format';
+import { EVENT_FORMAT, type HistoryEvent, type HistoryPage, type PhaseEvent } from '../shared/history';
 import type { StateFolder } from './folder';
 import type { GateContent } from './gate-content';
 import { peekPrivate, writePrivate } from './private-file';
@@ -17,18 +17,15 @@ const TIMELINE_EVENTS = 20_000;
 const SLICE_LINES = 500;
 const NEWLINE = 10;
 
-const contentSchema = z.object({
-  version,
-  text: z.string(),
-  diff: z.nullable(z.string()),
-  problem: z.nullable(z.string()),
-});
+export const CONTENT_FORMAT = format(
+  z.object({ text: z.string(), diff: z.nullable(z.string()), problem: z.nullable(z.string()) }),
+);
 
-function parseEvent(line: string): HistoryEvent | null {
+function parseEvent(line: string): HistoryEvent | { type: 'newer' | 'damaged' } {
   try {
-    return historyEventSchema.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    return null;
+    return decode(EVENT_FORMAT, JSON.parse(line));
+  } catch (error) {
+    return { type: isNewerFormat(error) ? 'newer' : 'damaged' };
   }
 }
 
@@ -48,7 +45,7 @@ export class History {
       withRegularFile(this.#log, O_RDWR | O_APPEND | O_CREAT, (fd, size) => {
         // A crash may have cut the last line short. It must not take the next one with it.
         const cut = size > 0 && readRange(fd, size - 1, size)[0] !== NEWLINE;
-        fs.writeFileSync(fd, `${cut ? '\n' : ''}${events.map((event) => JSON.stringify(event)).join('\n')}\n`);
+        fs.writeFileSync(fd, `${cut ? '\n' : ''}${events.map((event) => encode(EVENT_FORMAT, event)).join('\n')}\n`);
         fs.fsyncSync(fd);
       });
     } catch (error) {
@@ -58,11 +55,11 @@ export class History {
 
   keepContent(hash: string, { text, diff, problem }: GateContent): void {
     const file = this.#contentFile(hash);
-    if (!fs.existsSync(file)) writePrivate(file, { version: 1, text, diff, problem }, { flush: false });
+    if (!fs.existsSync(file)) writePrivate(file, CONTENT_FORMAT, { text, diff, problem }, { flush: false });
   }
 
   content(hash: string): GateContent | null {
-    return peekPrivate(this.#contentFile(hash), contentSchema);
+    return peekPrivate(this.#contentFile(hash), CONTENT_FORMAT);
   }
 
   /**
@@ -72,7 +69,7 @@ export class History {
   search(query: string, cursor: number | null, deep: boolean): HistoryPage {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
     const escaped = words.map((word) => JSON.stringify(word).slice(1, -1));
-    const page: HistoryPage = { entries: [], cursor: null, damagedLines: 0 };
+    const page: HistoryPage = { entries: [], cursor: null, damagedLines: 0, newerLines: 0 };
     const deadline = performance.now() + PAGE_BUDGET_MS;
     const mayMatch = (text: string): boolean => {
       const lower = deep || !words.length ? '' : text.toLowerCase();
@@ -80,7 +77,8 @@ export class History {
     };
     for (const { line, start } of this.#linesBefore(cursor, mayMatch)) {
       const event = line.trim() && mayMatch(line) ? parseEvent(line) : undefined;
-      if (event === null) page.damagedLines++;
+      if (event?.type === 'damaged') page.damagedLines++;
+      if (event?.type === 'newer') page.newerLines++;
       if (event?.type === 'gate') {
         const { agentId, task, label, note, action, review, findings } = event;
         const content = deep && words.length ? this.content(event.hash) : null;

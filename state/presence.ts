@@ -1,17 +1,18 @@
 // Which app, if any, supervises a state folder. A pid file, because a held lock would write while idle.
 
 import * as z from 'zod/mini';
-import { processSchema, version, type ProcessRef } from '../shared/records';
+import { encode, format } from '../shared/format';
+import { processSchema, type ProcessRef } from '../shared/records';
 import { commit } from './commit';
 import type { StateFolder } from './folder';
-import { peekPrivate } from './private-file';
+import { peekPrivate, refuseIfNewer } from './private-file';
 import { isAlive, processRef } from './processes';
 import { removeFile } from './write';
 
-const presenceSchema = z.object({ version, process: processSchema, profile: z.string() });
+export const PRESENCE_FORMAT = format(z.object({ process: processSchema, profile: z.string() }));
 
 export function runningApp(folder: StateFolder): ProcessRef | null {
-  const app = peekPrivate(folder.presence, presenceSchema)?.process;
+  const app = peekPrivate(folder.presence, PRESENCE_FORMAT)?.process;
   return app && isAlive(app) ? app : null;
 }
 
@@ -21,13 +22,14 @@ export function runningApp(folder: StateFolder): ProcessRef | null {
  */
 export async function claimFolder(folder: StateFolder, profile: string, force: boolean): Promise<void> {
   const isFree = (): boolean => {
-    const holder = peekPrivate(folder.presence, presenceSchema);
+    const holder = peekPrivate(folder.presence, PRESENCE_FORMAT);
     if (!holder || !isAlive(holder.process)) return true;
     return holder.process.pid !== process.pid && (force || holder.profile === profile);
   };
   if (!isFree()) return;
+  refuseIfNewer(folder.presence, PRESENCE_FORMAT);
   await commit(folder, folder.presence, {
-    apply: () => (isFree() ? JSON.stringify({ version: 1, process: processRef(), profile }) : null),
+    apply: () => (isFree() ? encode(PRESENCE_FORMAT, { process: processRef(), profile }) : null),
   });
 }
 

@@ -1,6 +1,7 @@
-import { recordSchema, type AgentRecord } from '../shared/records';
-import { parseRow } from '../shared/row';
+import { encode } from '../shared/format';
 import { withRow } from '../shared/record-steps';
+import { RECORD_FORMAT, type AgentRecord } from '../shared/records';
+import { parseRow } from '../shared/row';
 import { messageOf, timestamp } from '../shared/text';
 import { commit } from './commit';
 import type { StateFolder } from './folder';
@@ -8,7 +9,7 @@ import { readPrivate } from './private-file';
 import { isRowOf, updateRows, withRowOf } from './rows';
 
 export const readRecord = (folder: StateFolder, agentId: string): AgentRecord | null =>
-  readPrivate(folder.fileOf('agents', agentId), recordSchema);
+  readPrivate(folder.fileOf('agents', agentId), RECORD_FORMAT);
 
 /**
  * Changes a connected agent's record under its lock, then copies its row to agents.json.
@@ -31,7 +32,7 @@ export async function changeRecord<T extends AgentRecord | null>(
       if (!after || after === before) return null;
       last.publish = after.row !== before?.row || after.dismissed !== before.dismissed;
       if (after.row !== before?.row) last.result = withRow(after, { updated_at: timestamp(Date.now()) }) as T;
-      return JSON.stringify(last.result);
+      return encode(RECORD_FORMAT, last.result as AgentRecord);
     },
   });
   try {

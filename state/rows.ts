@@ -1,6 +1,6 @@
 import { keyOf } from '../shared/names';
 import { idOf, parseRow, type Row } from '../shared/row';
-import { memoryFileSchema } from '../shared/supervision/memory';
+import { MEMORY_FORMAT } from '../shared/supervision/memory';
 import type { StateFolder } from './folder';
 import { parseList, peekList, updateList } from './list-file';
 import { peekPrivate } from './private-file';
@@ -9,7 +9,7 @@ export const isRowOf = (raw: unknown, agentId: string): boolean => keyOf(idOf(ra
 
 /** The rows that the app last saw, brought up to date with every whole row left in the damaged text. */
 function lastGoodRows(folder: StateFolder, damagedText: string): unknown[] {
-  const remembered = peekPrivate(folder.memory, memoryFileSchema)?.agents ?? [];
+  const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents ?? [];
   const whole = (damagedText.match(/\{[^{}]*\}/g) ?? []).flatMap((piece) => {
     try {
       return parseList(piece);

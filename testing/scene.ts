@@ -94,7 +94,6 @@ export function seedDesk(box, waiting = 6) {
 }
 
 export const historyEntry = (number, fields = {}) => ({
-  version: 1,
   type: 'gate',
   at: 1_800_000_000_000 + number * 1000,
   agentId: `AGENT-${number % 50}`,

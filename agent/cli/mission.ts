@@ -3,7 +3,7 @@ import { loadMission } from '../../system/mission-file';
 import { openApp } from '../../system/installation/open-app';
 import { findPayer } from '../../adapters/claude-code/payers';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { newRun, runSchema } from '../../shared/mission/run';
+import { newRun, RUN_FORMAT } from '../../shared/mission/run';
 import { planNotes } from '../../shared/mission/plan';
 import { PAYERS } from '../../shared/payer';
 import { plural } from '../../shared/text';
@@ -38,9 +38,9 @@ async function launch(folder: StateFolder, mission: Mission, yes: boolean) {
   if (!runningApp(folder)) await openApp([`--state-dir=${folder.root}`]);
   const run = newRun(newId(), mission, payer.backend, Date.now());
   const file = folder.mission(run.id);
-  writePrivate(file, run);
+  writePrivate(file, RUN_FORMAT, run);
   const taken = await waitFor([folder.dir('missions')], AbortSignal.timeout(PICK_UP_MS), () => {
-    const now = peekPrivate(file, runSchema);
+    const now = peekPrivate(file, RUN_FORMAT);
     return now?.state === 'requested' ? null : now;
   });
   if (taken && taken.state !== 'refused')

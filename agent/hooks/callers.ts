@@ -1,6 +1,7 @@
 // Which Claude Code caller is which supervised agent.
+import { isNewerFormat } from '../../shared/format';
 import { isSafeId, keyOf } from '../../shared/names';
-import { recordSchema, type AgentRecord, type ProcessRef } from '../../shared/records';
+import { RECORD_FORMAT, type AgentRecord, type ProcessRef } from '../../shared/records';
 import { isFinished } from '../../shared/row';
 import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
@@ -21,7 +22,7 @@ export class Callers {
   constructor(folder: StateFolder, host: ProcessRef | null) {
     this.#host = host;
     this.#folder = folder;
-    this.#records = new FolderCache(folder.dir('agents'), recordSchema).refreshAll();
+    this.#records = new FolderCache(folder.dir('agents'), RECORD_FORMAT).refreshAll();
     for (const { owner, row } of this.#records.values.values())
       if (owner?.caller) this.note(owner.caller, row.agent_id);
   }
@@ -52,6 +53,12 @@ export class Callers {
     }
     const stopped = this.#stopped.get(caller);
     return stopped ? [stopped] : agents;
+  }
+
+  /** Why this server can no longer tell whether a caller's agent is held or stopped. */
+  outdated(caller: string): string | null {
+    const problems = [...(this.#named.get(caller) ?? [])].map((key) => this.#records.problems.get(key));
+    return problems.find(isNewerFormat)?.message ?? null;
   }
 
   /** The CLI cannot tell sub-agents apart, so one that speaks for its sibling is refused here. */

@@ -69,6 +69,7 @@ export class Hooks {
     const { folder, meter, callers, permissions } = this.#parts;
     const halted = own ?? (guardian?.stopped && !ownVerb(event) ? guardian : undefined);
     const reason =
+      callers.outdated(event.caller) ||
       (halted && heldBack(event, halted)) ||
       (guardian && offLimits(event, folder, guardian)) ||
       callers.impostor(event) ||

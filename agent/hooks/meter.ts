@@ -1,6 +1,6 @@
 // Measures what a supervised agent is doing, off the path of its tool calls.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Activity, AgentRecord } from '../../shared/records';
+import { ACTIVITY_FORMAT, type Activity, type AgentRecord } from '../../shared/records';
 import { describeCall } from '../../shared/tool-call';
 import type { StateFolder } from '../../state/folder';
 import { writePrivate } from '../../state/private-file';
@@ -53,14 +53,13 @@ export class Meter {
       // Claude Code compacts well before a large model's full window, and hooks do not say where.
       const window = event.contextWindow && Math.min(event.contextWindow, loadSettings().settings.contextWindow);
       const activity: Activity = {
-        version: 1,
         run,
         tool: event.name === 'PreToolUse' ? describeCall(event.tool, event.input) : null,
         at: Date.now(),
         contextPct: window && transcript.context && Math.min(99, Math.round((transcript.context / window) * 100)),
         tokens: transcript.total,
       };
-      writePrivate(this.#folder.fileOf('activity', row.agent_id), activity, { flush: false });
+      writePrivate(this.#folder.fileOf('activity', row.agent_id), ACTIVITY_FORMAT, activity, { flush: false });
       return early ? 'early' : 'done';
     } catch (error) {
       // A failed measurement must not fail the agent's call. Claude Code logs our stderr.

@@ -1,7 +1,8 @@
 // Carries a supervised agent's permission prompts to the desk.
 
-import * as z from 'zod/mini';
-import { permissionSchema, type Permission, type Prompt } from '../../shared/records';
+import fs from 'node:fs';
+import { PERMISSION_FORMAT, PROMPT_FORMAT, type Permission, type Prompt } from '../../shared/records';
+import { isObject } from '../../shared/validation';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
 import { peekPrivate, writePrivate } from '../../state/private-file';
@@ -31,8 +32,14 @@ interface Open {
 const signatureOf = ({ caller, tool, input }: HookEvent): string => JSON.stringify([caller, tool, input]);
 
 /** What `claude agents` reports. It is internal to Claude Code, so it may be missing. */
-const sessionStatus = (): string | undefined =>
-  peekPrivate(claudeConfigFile('sessions', `${process.ppid}.json`), z.object({ status: z.string() }))?.status;
+function sessionStatus(): unknown {
+  try {
+    const session: unknown = JSON.parse(fs.readFileSync(claudeConfigFile('sessions', `${process.ppid}.json`), 'utf8'));
+    return isObject(session) ? session.status : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export class Permissions {
   readonly #folder: StateFolder;
@@ -52,7 +59,6 @@ export class Permissions {
     const folder = this.#folder;
     const { tool, input } = event;
     const prompt: Prompt = {
-      version: 1,
       id: newId(),
       agentId,
       tool,
@@ -76,10 +82,10 @@ export class Permissions {
 
     if (runningApp(folder) && !DIALOGS.includes(tool)) {
       makeDir(folder.inbox(agentId));
-      writePrivate(folder.prompt(prompt.id), prompt, { flush: false });
+      writePrivate(folder.prompt(prompt.id), PROMPT_FORMAT, prompt, { flush: false });
       const answer = await waitFor([folder.inbox(agentId)], open.waiting.signal, () => {
         return (
-          peekPrivate(folder.decision(agentId, prompt.id), permissionSchema) ?? (runningApp(folder) ? null : 'closed')
+          peekPrivate(folder.decision(agentId, prompt.id), PERMISSION_FORMAT) ?? (runningApp(folder) ? null : 'closed')
         );
       });
       if (answer !== 'closed') {
@@ -89,7 +95,7 @@ export class Permissions {
     }
     // The agent still needs the operator, so the card says so if the app is opened meanwhile.
     if (this.#open.has(open))
-      writePrivate(folder.prompt(prompt.id), { ...prompt, answerable: false }, { flush: false });
+      writePrivate(folder.prompt(prompt.id), PROMPT_FORMAT, { ...prompt, answerable: false }, { flush: false });
     return null;
   }
 

@@ -1,7 +1,7 @@
 // What every operation needs: the folder, who is calling, and the checks that they share.
 import { ID_RULE, isSafeId } from '../../shared/names';
 import { withContext } from '../../shared/record-steps';
-import { activitySchema, planSchema, type AgentRecord, type Owner, type Plan } from '../../shared/records';
+import { ACTIVITY_FORMAT, PLAN_FORMAT, type AgentRecord, type Owner, type Plan } from '../../shared/records';
 import { clip } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { peekPrivate, readPrivate } from '../../state/private-file';
@@ -36,7 +36,7 @@ export function checkId(agentId: string): void {
 }
 
 export const readPlan = (folder: StateFolder, agentId: string): Plan | null =>
-  readPrivate(folder.fileOf('plans', agentId), planSchema);
+  readPrivate(folder.fileOf('plans', agentId), PLAN_FORMAT);
 
 export const isLive = (owner: Owner | null): owner is Owner => owner !== null && !owner.ended && isAlive(owner.process);
 
@@ -65,7 +65,7 @@ export function own({ folder, self }: Context, agentId: string, record: AgentRec
   if (row.status === 'error') throw new Error(`${agentId} is in error (${row.error_msg}). Call start to resume it.`);
   const sameShell = !self.lasting && owner?.lasting === false && owner.session === self.session;
   const owned = sameShell || (held && owner.session === self.session) ? record : { ...record, owner: self };
-  const activity = peekPrivate(folder.fileOf('activity', agentId), activitySchema);
+  const activity = peekPrivate(folder.fileOf('activity', agentId), ACTIVITY_FORMAT);
   const pct = activity?.run === record.run ? activity.contextPct : null;
   return pct === null || pct === row.context_pct_used ? owned : withContext(owned, pct);
 }

@@ -1,6 +1,6 @@
 import { diffRef } from '../../shared/names';
 import { applyDecision, openGate, withAdvice } from '../../shared/record-steps';
-import { adviceSchema, decisionSchema, type AgentRecord, type Decision } from '../../shared/records';
+import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from '../../shared/records';
 import { composeStageOutput, type Submission } from '../../shared/stage-output';
 import { readGateContent } from '../../state/gate-content';
 import { writeOutput } from '../../state/outputs';
@@ -35,7 +35,7 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
     const { gate: open, row } = record;
     if (open?.waiter && open.waiter.pid !== waiter.pid && isAlive(open.waiter)) throw taken(agentId, open.waiter.pid);
     if (open) {
-      const answer = readPrivate(folder.decision(agentId, open.id), decisionSchema);
+      const answer = readPrivate(folder.decision(agentId, open.id), DECISION_FORMAT);
       const same =
         !submission || (open.commit === (code?.commit ?? null) && isResubmission(context, record, submission));
       // A Stop or a redo that came while nobody was waiting is never shed by resubmitting.
@@ -68,7 +68,7 @@ export async function gate(context: Context, request: StageRequest): Promise<Gat
 
   async function check(): Promise<{ decision: Decision | null } | null> {
     const gateId = record.gate?.id ?? '';
-    const decision = readPrivate(folder.decision(agentId, gateId), decisionSchema);
+    const decision = readPrivate(folder.decision(agentId, gateId), DECISION_FORMAT);
     if (decision) {
       await update((stored) =>
         applyDecision(stored, decision, readGateContent(folder, stored.row, stored).hash, newId),
@@ -81,7 +81,7 @@ export async function gate(context: Context, request: StageRequest): Promise<Gat
       record = stored;
     }
     if (!record.gate) return { decision: null };
-    const advice = peekPrivate(folder.advice(agentId), adviceSchema);
+    const advice = peekPrivate(folder.advice(agentId), ADVICE_FORMAT);
     if (
       advice?.gateId === record.gate.id &&
       JSON.stringify(withAdvice(record, advice).row) !== JSON.stringify(record.row)

@@ -1,4 +1,4 @@
-import { isGone, recordRules, recordSchema } from '../../shared/records';
+import { isGone, recordRules, RECORD_FORMAT } from '../../shared/records';
 import { isFinished, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
@@ -27,7 +27,7 @@ export function status(folder: StateFolder): Status {
   const byKey = new Map(rows);
   const gone = new Set<Row>();
   // As in the app, a connected agent's own record outranks a row that another writer erased or rolled back.
-  for (const [key, record] of new FolderCache(folder.dir('agents'), recordSchema).refreshAll().values) {
+  for (const [key, record] of new FolderCache(folder.dir('agents'), RECORD_FORMAT).refreshAll().values) {
     if (record.dismissed || isFinished(record.row) || !recordRules(record, byKey.get(key))) continue;
     byKey.set(key, record.row);
     if (isGone(record, isAlive)) gone.add(record.row);

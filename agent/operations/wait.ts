@@ -4,7 +4,7 @@ import { withRow } from '../../shared/record-steps';
 import { recordRules } from '../../shared/records';
 import { writtenAt, type Row } from '../../shared/row';
 import { wasDelivered } from '../../shared/supervision/delivery';
-import { memoryFileSchema, type Tracked } from '../../shared/supervision/memory';
+import { MEMORY_FORMAT, type Tracked } from '../../shared/supervision/memory';
 import type { StateFolder } from '../../state/folder';
 import { resolveRef } from '../../state/outputs';
 import { peekPrivate } from '../../state/private-file';
@@ -32,7 +32,7 @@ function find(folder: StateFolder, agentId: string, since: number): { row: Row; 
     const current = !record.dismissed || writtenAt(record.row) + 1000 > since || readPlan(folder, agentId);
     return current ? record : null;
   }
-  const remembered = peekPrivate(folder.memory, memoryFileSchema)?.agents.find(
+  const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents.find(
     ({ row }) => keyOf(row.agent_id) === keyOf(agentId),
   );
   const row = fileRow ?? (remembered && (!remembered.hidden || remembered.changedAt > since) ? remembered.row : null);

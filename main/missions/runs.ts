@@ -1,8 +1,9 @@
 // The missions of one state folder, as they are on disk.
 import fs from 'node:fs';
 import path from 'node:path';
-import { runSchema, type Run, type Seat } from '../../shared/mission/run';
+import { RUN_FORMAT, type Run, type Seat } from '../../shared/mission/run';
 import { keyOf } from '../../shared/names';
+import { messageOf } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
 import { writePrivate } from '../../state/private-file';
@@ -13,11 +14,11 @@ export class Runs {
 
   constructor(folder: StateFolder) {
     this.#folder = folder;
-    this.#cache = new FolderCache(folder.dir('missions'), runSchema);
+    this.#cache = new FolderCache(folder.dir('missions'), RUN_FORMAT);
   }
 
   get problems(): string[] {
-    return [...this.#cache.problems.values()];
+    return [...this.#cache.problems.values()].map(messageOf);
   }
 
   get requested(): Run[] {
@@ -51,7 +52,7 @@ export class Runs {
   }
 
   save(run: Run): void {
-    writePrivate(this.#folder.mission(run.id), run);
+    writePrivate(this.#folder.mission(run.id), RUN_FORMAT, run);
     this.#cache.refresh(run.id);
   }
 

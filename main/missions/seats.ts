@@ -7,7 +7,7 @@ import { agentIn, dependenciesOf, hasWorktree, stagesOf } from '../../shared/mis
 import type { Run } from '../../shared/mission/run';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { dependencyName, keyOf, stageRef, type Dependency } from '../../shared/names';
-import { planSchema, type AgentRecord, type Plan } from '../../shared/records';
+import { PLAN_FORMAT, type AgentRecord, type Plan } from '../../shared/records';
 import { readOutput, resolveRef } from '../../state/outputs';
 import { readPrivate, writePrivate } from '../../state/private-file';
 import { homeFile } from '../../state/settings-file';
@@ -41,7 +41,6 @@ export function approvedWork(supervisor: Supervisor, { agentId, stage }: Depende
 export function writeBlockedPlan({ folder }: Supervisor, run: Run, agent: MissionAgent): Plan {
   const waitsFor = dependenciesOf(agent).map(dependencyName);
   const plan: Plan = {
-    version: 1,
     missionId: run.id,
     mission: run.mission.name,
     domain: agent.domain,
@@ -52,14 +51,14 @@ export function writeBlockedPlan({ folder }: Supervisor, run: Run, agent: Missio
     base: null,
     blockedBy: waitsFor.length ? waitsFor : ['the launch'],
   };
-  writePrivate(folder.fileOf('plans', agent.id), plan);
+  writePrivate(folder.fileOf('plans', agent.id), PLAN_FORMAT, plan);
   return plan;
 }
 
 /** Lets the agent start. Its worktree begins from the approved code of all that it depends on. */
 export async function unblock(supervisor: Supervisor, run: Run, agent: MissionAgent): Promise<Plan> {
   const file = supervisor.folder.fileOf('plans', agent.id);
-  const written = readPrivate(file, planSchema);
+  const written = readPrivate(file, PLAN_FORMAT);
   if (written?.missionId === run.id && !written.blockedBy.length) return written;
   const plan: Plan = { ...writeBlockedPlan(supervisor, run, agent), blockedBy: [] };
   if (run.base && hasWorktree(run.mission, agent)) {
@@ -72,7 +71,7 @@ export async function unblock(supervisor: Supervisor, run: Run, agent: MissionAg
     );
     plan.folder = await addWorktree(workspace, dir, branch, plan.base);
   }
-  writePrivate(file, plan);
+  writePrivate(file, PLAN_FORMAT, plan);
   return plan;
 }
 

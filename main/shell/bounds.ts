@@ -1,7 +1,7 @@
 import { app, screen, type BrowserWindow, type Rectangle } from 'electron';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { version } from '../../shared/records';
+import { format } from '../../shared/format';
 import { messageOf } from '../../shared/text';
 import { between } from '../../shared/validation';
 import { peekPrivate, writePrivate } from '../../state/private-file';
@@ -10,14 +10,15 @@ import { log } from '../log';
 const DEFAULT = { width: 1280, height: 800 };
 const GRIP = 100;
 const coordinate = between(-100_000, 100_000);
-const boundsSchema = z.object({
-  version,
-  x: coordinate,
-  y: coordinate,
-  width: between(1, 100_000),
-  height: between(1, 100_000),
-  maximized: z.boolean(),
-});
+const BOUNDS_FORMAT = format(
+  z.object({
+    x: coordinate,
+    y: coordinate,
+    width: between(1, 100_000),
+    height: between(1, 100_000),
+    maximized: z.boolean(),
+  }),
+);
 
 const file = (): string => path.join(app.getPath('userData'), 'window.json');
 
@@ -34,7 +35,7 @@ const isReachable = ({ x, y, width }: Rectangle): boolean =>
     );
 
 export function savedBounds(): Partial<Rectangle> & { maximized?: boolean } {
-  const saved = peekPrivate(file(), boundsSchema);
+  const saved = peekPrivate(file(), BOUNDS_FORMAT);
   if (saved && isReachable(saved)) return saved;
   const area = screen.getPrimaryDisplay().workAreaSize;
   const { width, height } = saved ?? DEFAULT;
@@ -45,7 +46,8 @@ export function saveBounds(window: BrowserWindow): void {
   try {
     writePrivate(
       file(),
-      { version: 1, ...window.getNormalBounds(), maximized: window.isMaximized() },
+      BOUNDS_FORMAT,
+      { ...window.getNormalBounds(), maximized: window.isMaximized() },
       { flush: false },
     );
   } catch (error) {

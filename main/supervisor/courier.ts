@@ -1,6 +1,6 @@
 // Carries decisions and verdicts from memory to the files that agents read.
 import { verdictRef } from '../../shared/names';
-import type { Advice } from '../../shared/records';
+import { ADVICE_FORMAT, type Advice } from '../../shared/records';
 import { idOf } from '../../shared/row';
 import { planQueue, unsend } from '../../shared/supervision/delivery';
 import { runningJob, type Tracked } from '../../shared/supervision/memory';
@@ -79,13 +79,12 @@ export class Courier {
     if (!run || !gate || gate.decision) return void this.#advised.delete(key);
     if (!gate.attended && !this.#advised.has(key) && row.status === 'waiting_approval' && !row.reviewer_verdict) return;
     const advice: Advice = {
-      version: 1,
       gateId: gate.id,
       busy: runningJob(gate)?.kind ?? null,
       verdict: gate.review && verdictExcerpt(gate.review),
     };
     if (this.#advised.get(key) === JSON.stringify(advice)) return;
-    writePrivate(this.#folder.advice(row.agent_id), advice, { flush: false });
+    writePrivate(this.#folder.advice(row.agent_id), ADVICE_FORMAT, advice, { flush: false });
     this.#advised.set(key, JSON.stringify(advice));
   }
 }

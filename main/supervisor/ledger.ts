@@ -1,12 +1,13 @@
 // Holds the supervisor's memory, and puts it and its history on disk.
 import fs from 'node:fs';
+import { isNewerFormat } from '../../shared/format';
 import type { HistoryEvent } from '../../shared/history';
 import { LIMITS } from '../../shared/limits';
 import { keyOf } from '../../shared/names';
-import { decisionSchema } from '../../shared/records';
+import { DECISION_FORMAT } from '../../shared/records';
 import { unsend } from '../../shared/supervision/delivery';
 import { gateEvent } from '../../shared/supervision/events';
-import { memoryFileSchema, withGate, type Memory, type Tracked } from '../../shared/supervision/memory';
+import { MEMORY_FORMAT, withGate, type Memory, type Tracked } from '../../shared/supervision/memory';
 import { messageOf } from '../../shared/text';
 import { scratchOf } from '../../state/commit';
 import type { StateFolder } from '../../state/folder';
@@ -53,7 +54,7 @@ export class Ledger {
     this.#memory = namesIn(scratchOf(this.#folder, this.#folder.queue)).reduce(unsend, this.#saved);
     for (const agent of this.#saved.values()) {
       if (!agent.run || !agent.gate || agent.gate.decision) continue;
-      const decision = peekPrivate(this.#folder.decision(agent.row.agent_id, agent.gate.id), decisionSchema);
+      const decision = peekPrivate(this.#folder.decision(agent.row.agent_id, agent.gate.id), DECISION_FORMAT);
       const change = { decision, review: decision?.review ?? null, job: null };
       if (decision)
         this.put(withGate(agent, change), [gateEvent(agent, { ...agent.gate, ...change }, 'sent', decision.at)]);
@@ -101,15 +102,16 @@ export class Ledger {
   }
 
   #write(memory: Memory): void {
-    writePrivate(this.#folder.memory, { version: 1, agents: [...memory.values()] });
+    writePrivate(this.#folder.memory, MEMORY_FORMAT, { agents: [...memory.values()] });
     this.#saved = memory;
   }
 
   #read(): Tracked[] {
     const file = this.#folder.memory;
     try {
-      return readPrivate(file, memoryFileSchema)?.agents ?? [];
+      return readPrivate(file, MEMORY_FORMAT)?.agents ?? [];
     } catch (error) {
+      if (isNewerFormat(error)) throw error;
       const copy = this.#folder.keepAside(file, readBytes(file, LIMITS.privateBytes) ?? '');
       fs.rmSync(file);
       this.#troubles.notice(

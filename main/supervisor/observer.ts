@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../shared/card';
-import { activitySchema, decisionSchema, planSchema, promptSchema, recordSchema } from '../../shared/records';
+import { ACTIVITY_FORMAT, DECISION_FORMAT, PLAN_FORMAT, PROMPT_FORMAT, RECORD_FORMAT } from '../../shared/records';
 import type { World } from '../../shared/supervision/reconcile';
+import { messageOf } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
 import { corruptName, peekList, SETTLE_MS } from '../../state/list-file';
@@ -40,10 +41,10 @@ export class Observer {
     this.#lookAgain = lookAgain;
     this.#lastSaved = modifiedAt(folder.memory);
     this.#rows = new RowsReader(folder.agents);
-    this.records = new FolderCache(folder.dir('agents'), recordSchema);
-    this.activity = new FolderCache(folder.dir('activity'), activitySchema);
-    this.plans = new FolderCache(folder.dir('plans'), planSchema);
-    this.prompts = new FolderCache(folder.dir('prompts'), promptSchema);
+    this.records = new FolderCache(folder.dir('agents'), RECORD_FORMAT);
+    this.activity = new FolderCache(folder.dir('activity'), ACTIVITY_FORMAT);
+    this.plans = new FolderCache(folder.dir('plans'), PLAN_FORMAT);
+    this.prompts = new FolderCache(folder.dir('prompts'), PROMPT_FORMAT);
     this.outputs = new OutputCache(folder);
   }
 
@@ -92,7 +93,7 @@ export class Observer {
       reset,
       records: this.records.values,
       outputOf: (row, record) => this.outputs.get(row, record),
-      savedDecision: (agentId, gateId) => peekPrivate(this.#folder.decision(agentId, gateId), decisionSchema),
+      savedDecision: (agentId, gateId) => peekPrivate(this.#folder.decision(agentId, gateId), DECISION_FORMAT),
     };
   }
 
@@ -120,7 +121,7 @@ export class Observer {
     const texts = [
       ...rows.slice(0, ROW_PROBLEMS_SHOWN),
       ...(more > 0 ? [`agents.json has ${more} more problems of this kind.`] : []),
-      ...this.#caches.flatMap((cache) => [...cache.problems.values()]),
+      ...this.#caches.flatMap((cache) => [...cache.problems.values()].map(messageOf)),
     ];
     const text = `agents.json cannot be read: ${failure}. The cards show the last good view.`;
     return [

@@ -1,7 +1,7 @@
 // The operator's answers to permission prompts, and their place in history.
 import type { HistoryEntry } from '../../shared/history';
 import { keyOf } from '../../shared/names';
-import type { Prompt } from '../../shared/records';
+import { PERMISSION_FORMAT, type Prompt } from '../../shared/records';
 import { clip, fenced } from '../../shared/text';
 import { gistOf } from '../../shared/tool-call';
 import { writePrivate } from '../../state/private-file';
@@ -32,10 +32,10 @@ export class Prompts {
     observer.prompts.refresh(promptId);
     const prompt = this.#unanswered(agentId).find(({ id }) => id === promptId);
     if (!agent || !prompt) throw new Error(`${agentId}: that request has been answered already.`);
-    writePrivate(folder.decision(agentId, promptId), { version: 1, allow, note }, { flush: false });
+    writePrivate(folder.decision(agentId, promptId), PERMISSION_FORMAT, { allow, note }, { flush: false });
 
     const now = Date.now();
-    const common = { version: 1, at: now, agentId: agent.row.agent_id } as const;
+    const common = { at: now, agentId: agent.row.agent_id } as const;
     const entry: HistoryEntry = {
       ...common,
       type: 'gate',

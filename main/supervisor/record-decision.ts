@@ -1,4 +1,5 @@
 import { keyOf } from '../../shared/names';
+import { DECISION_FORMAT } from '../../shared/records';
 import { gateEvent } from '../../shared/supervision/events';
 import type { Tracked } from '../../shared/supervision/memory';
 import { writePrivate } from '../../state/private-file';
@@ -12,7 +13,7 @@ export function recordDecision({ folder, ledger, troubles }: Supervisor, decided
   // A file agent's decision is delivered from memory, so memory is what must be on disk.
   if (!run) return ledger.commit(new Map(ledger.memory).set(keyOf(row.agent_id), decided), events);
   // A connected agent acts on this file the moment it appears, whatever happens to memory.
-  writePrivate(folder.decision(row.agent_id, gate.id), gate.decision);
+  writePrivate(folder.decision(row.agent_id, gate.id), DECISION_FORMAT, gate.decision);
   ledger.put(decided, events);
   troubles.attempt('save', () => ledger.save());
 }

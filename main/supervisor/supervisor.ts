@@ -8,11 +8,12 @@ import { shownStage, type Row } from '../../shared/row';
 import { dismiss as dismissCard } from '../../shared/supervision/commands';
 import { noteTaken } from '../../shared/supervision/delivery';
 import { gateEvent } from '../../shared/supervision/events';
-import type { Moment, Tracked } from '../../shared/supervision/memory';
+import { MEMORY_FORMAT, type Moment, type Tracked } from '../../shared/supervision/memory';
 import { reconcile } from '../../shared/supervision/reconcile';
 import type { StateFolder } from '../../state/folder';
 import { readGateContent, type HashedContent } from '../../state/gate-content';
 import { claimFolder, releaseFolder, runningApp } from '../../state/presence';
+import { refuseIfNewer } from '../../state/private-file';
 import { changeRecord } from '../../state/records';
 import { putRow } from '../../state/rows';
 import { watchFolders } from '../../state/watch';
@@ -196,6 +197,7 @@ export class Supervisor {
 
   async #holdFolder(takeOver: boolean): Promise<void> {
     if (this.#state === 'stopped') return;
+    if (!this.isSupervising) refuseIfNewer(this.folder.memory, MEMORY_FORMAT);
     const remembers = this.ledger.memory.size > 0 || fs.existsSync(this.folder.memory);
     this.folder.ensure({ seedAgents: !remembers || (this.isSupervising && !this.board.cards.length) });
     await claimFolder(this.folder, this.#options.profile, takeOver);

@@ -62,7 +62,7 @@ export function HistoryView() {
       .map(({ gate, prompts }) => (gate ? `${gate.id}${gate.sent}${gate.verdict}` : prompts.length || ''))
       .join(''),
   );
-  const { entries, damagedLines, state, error, loadMore } = useSearch(query, deep, gates);
+  const { entries, damagedLines, newerLines, state, error, loadMore } = useSearch(query, deep, gates);
   const entry = entries.find((each) => entryKey(each) === chosen);
   return (
     <div className={`split-view${entry ? ' reading' : ''}`}>
@@ -86,6 +86,11 @@ export function HistoryView() {
         {(error ?? damagedLines > 0) && (
           <p className="warning" role="alert">
             ⚠ {error ?? `Skipped ${plural(damagedLines, 'damaged line')} in the history file.`}
+          </p>
+        )}
+        {newerLines > 0 && (
+          <p className="warning" role="alert">
+            ⚠ A newer AgenticOS wrote {plural(newerLines, 'line')} of this history. Update to read them.
           </p>
         )}
         <ul>

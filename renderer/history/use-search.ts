@@ -8,6 +8,7 @@ const SCREENFUL = 40;
 interface Found {
   entries: HistoryEntry[];
   damagedLines: number;
+  newerLines: number;
   state: 'searching' | 'more' | 'all';
   error?: string;
 }
@@ -16,12 +17,12 @@ export const entryKey = ({ id, hash }: HistoryEntry): string => `${id}:${hash}`;
 
 /** Reads pages until there is a screenful. `version` starts again from the newest entry. */
 export function useSearch(query: string, deep: boolean, version: unknown): Found & { loadMore(): void } {
-  const [found, setFound] = useState<Found>({ entries: [], damagedLines: 0, state: 'searching' });
+  const [found, setFound] = useState<Found>({ entries: [], damagedLines: 0, newerLines: 0, state: 'searching' });
   const more = useRef(() => {});
   useEffect(() => {
     let wanted = true;
     let cursor: number | null = null;
-    let damagedLines = 0;
+    const skipped = { damagedLines: 0, newerLines: 0 };
     const entries = new Map<string, HistoryEntry>();
     async function read(): Promise<void> {
       const enough = entries.size + SCREENFUL;
@@ -31,14 +32,15 @@ export function useSearch(query: string, deep: boolean, version: unknown): Found
         // Newest first, so the first entry for a gate is its latest state.
         for (const entry of page.entries) if (!entries.has(entryKey(entry))) entries.set(entryKey(entry), entry);
         cursor = page.cursor;
-        damagedLines += page.damagedLines;
+        skipped.damagedLines += page.damagedLines;
+        skipped.newerLines += page.newerLines;
         state = cursor === null ? 'all' : entries.size >= enough ? 'more' : 'searching';
-        setFound({ entries: [...entries.values()], damagedLines, state });
+        setFound({ entries: [...entries.values()], ...skipped, state });
       }
     }
     more.current = () =>
       void read().catch((error: unknown) =>
-        setFound({ entries: [], damagedLines, state: 'all', error: messageOf(error) }),
+        setFound({ entries: [], ...skipped, state: 'all', error: messageOf(error) }),
       );
     more.current();
     return () => void (wanted = false);

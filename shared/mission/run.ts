@@ -1,7 +1,8 @@
 // A mission once it has been launched.
 import * as z from 'zod/mini';
-import { tokenSchema, version } from '../records';
+import { format } from '../format';
 import { BACKENDS, type BackendName } from '../payer';
+import { tokenSchema } from '../records';
 import { missionSchema, type Mission } from './schema';
 
 const seatSchema = z.object({
@@ -14,8 +15,7 @@ const seatSchema = z.object({
 });
 export type Seat = z.infer<typeof seatSchema>;
 
-export const runSchema = z.object({
-  version,
+const runSchema = z.object({
   id: tokenSchema,
   mission: missionSchema,
   /** `requested` and `refused` pass between `mission run` and the app. */
@@ -30,9 +30,9 @@ export const runSchema = z.object({
   seats: z.array(seatSchema),
 });
 export type Run = z.infer<typeof runSchema>;
+export const RUN_FORMAT = format(runSchema);
 
 export const newRun = (id: string, mission: Mission, backend: BackendName | null, now: number): Run => ({
-  version: 1,
   id,
   mission,
   state: 'requested',

@@ -65,7 +65,7 @@ function signedByOperator({ run, gate: { review, holdsRedo } }: AtGate, answer: 
 
 export function settle(agent: AtGate, action: Decision['action'], note: string, now: number): AtGate {
   const { id: gateId, hash, review, findings } = agent.gate;
-  const decision: Decision = { version: 1, gateId, hash, action, note, review, findings, at: now };
+  const decision: Decision = { gateId, hash, action, note, review, findings, at: now };
   return { ...agent, gate: { ...agent.gate, decision, job: null } };
 }
 

@@ -7,7 +7,6 @@ export const gateEvent = (
   outcome: HistoryEntry['outcome'],
   at: number,
 ): HistoryEntry => ({
-  version: 1,
   type: 'gate',
   at,
   agentId: row.agent_id,

@@ -1,7 +1,8 @@
 // What the supervisor remembers between reads and across restarts.
 import * as z from 'zod/mini';
+import { format } from '../format';
 import { PHASES } from '../history';
-import { decisionSchema, tokenSchema, version } from '../records';
+import { decisionSchema, tokenSchema } from '../records';
 import { queueEntrySchema, rowSchema } from '../row';
 import { findingsSchema, reviewSchema } from '../verdict';
 
@@ -75,7 +76,7 @@ export type Tracked = z.infer<typeof trackedSchema>;
 /** Agents by key, in the order in which they first appeared. */
 export type Memory = ReadonlyMap<string, Tracked>;
 
-export const memoryFileSchema = z.object({ version, agents: z.array(trackedSchema) });
+export const MEMORY_FORMAT = format(z.object({ agents: z.array(trackedSchema) }), (stored) => stored);
 
 export interface Moment {
   now: number;

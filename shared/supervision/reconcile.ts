@@ -131,7 +131,7 @@ export function reconcile(memory: Memory, world: World): { memory: Memory; event
     if (!agent) return;
     const phase = phaseOf(agent);
     if (phase !== agent.phase) {
-      events.push({ version: 1, type: 'phase', at: world.now, agentId: agent.row.agent_id, phase });
+      events.push({ type: 'phase', at: world.now, agentId: agent.row.agent_id, phase });
       changes.set(key, { ...agent, phase });
     } else if (agent !== known) changes.set(key, agent);
   };
