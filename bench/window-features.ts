@@ -115,10 +115,11 @@ export const throughMission = (newBox, scale, model) =>
     const atGateAt = await app.inPage(`painted(() => find('#card-TIMED.needs-you'))`);
     await app.press('TIMED', 'Proceed');
     await until(() => box.row('TIMED').status === 'complete');
-    await app.time(press('Missions', 'nav'), shows('finished', '.run-head'));
+    await app.time(press('Missions', 'nav'), shows('finished', '.mission-head'));
     await sleep(1000);
     const confirmed = async (label, outcome) => {
-      await app.time(press(label, '.run-head'), `find('dialog[open]')`);
+      await app.time(press(label, '.mission-head'), `find('dialog[open]')`);
+      await app.inPage(`painted(() => find('dialog .primary:enabled'))`);
       return app.time(press(label, 'dialog'), shows(outcome, '.toast'));
     };
     const timings = {

@@ -70,7 +70,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
       .poll(async () => (await box.verb(['mission', 'check', path.join(box.dir, 'saved.yaml')])).message)
       .toContain('is sound');
     await app.click('Launch…');
-    await expect(page.getByRole('dialog')).toContainText(`3 agents will work in ${box.work}Paid by your API key.`);
+    await expect(page.getByRole('dialog')).toContainText(`3 agents will work on ${box.work}Paid by your API key.`);
     await app.click('Launch workers');
     await expect(page.getByRole('img', { name: /AGENT-01: at its gate.*AGENT-02: blocked by AGENT-01/ })).toBeVisible();
     await seat(app, 'AGENT-01').getByRole('button', { name: 'Activity' }).click();
@@ -122,20 +122,25 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await app.press('AGENT-03', 'Proceed');
   });
 
-  await test.step('a conflict changes nothing; then merge', async () => {
+  await test.step('a conflict holds only its own agent back; then merge', async () => {
     await app.click('Missions');
     await expect(page.getByText(/finished · \$[1-9]/)).toBeVisible();
     box.write(path.join(box.work, 'docs/guide.md'), 'mine\n');
     git('add', '.');
     git('commit', '-q', '-m', 'Mine');
-    const head = git('rev-parse', 'HEAD');
     await app.click('Merge…');
-    await app.click('Merge');
-    await expect(page.getByRole('alert')).toContainText('AGENT-03 conflicts in docs/guide.md');
-    expect([git('rev-parse', 'HEAD'), git('status', '--porcelain')]).toEqual([head, '']);
-    git('reset', '-q', '--hard', 'HEAD~');
+    await app.click('Merge into main');
+    await expect(page.getByRole('group', { name: 'In the way of AGENT-03' })).toContainText(
+      'AGENT-03 conflicts in docs/guide.md with main',
+    );
+    expect([git('show', 'HEAD:docs/guide.md'), git('log', '--format=%s'), git('status', '--porcelain')]).toEqual([
+      'mine',
+      'Part 2\nPart 1\nMine\nStart',
+      '',
+    ]);
+    git('reset', '-q', '--hard', 'HEAD~3');
     await app.click('Merge…');
-    await app.click('Merge');
+    await app.click('Merge into main');
     await expect.poll(() => git('ls-files')).toBe('README.md\napi/sync.js\ndocs/guide.md\ntests/sync.js');
     expect(git('show', 'HEAD:api/sync.js')).toContain('"second"');
   });

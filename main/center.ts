@@ -2,17 +2,20 @@
 import { app } from 'electron';
 import os from 'node:os';
 import path from 'node:path';
+import { claudeRunner } from '../adapters/claude-code/runner';
 import type { Card, Problem } from '../shared/card';
 import type { AppState, Push } from '../shared/ipc';
+import { keyOf } from '../shared/names';
 import type { Settings } from '../shared/settings';
 import type { StateFolder } from '../state/folder';
 import { namesIn } from '../state/read';
 import { locateState } from '../state/settings-file';
+import type { Missions } from '../supervisor/missions/missions';
 import { startDemo, type Demo } from './demo';
 import { log } from './log';
-import type { Missions } from './missions/missions';
 import { Preferences } from './preferences';
 import type { CardChanges } from './supervisor/board';
+import { researcherId } from './supervisor/jobs';
 import { Supervisor, type SupervisorOptions } from './supervisor/supervisor';
 
 export class Center {
@@ -52,7 +55,7 @@ export class Center {
       stateDir: this.supervisor.folder.root,
       stateDirFixedBy: this.#stateFlag ? '--state-dir' : process.env.AGENTICOS_STATE_DIR ? 'AGENTICOS_STATE_DIR' : null,
       problems: [...this.supervisor.problems, ...settingsProblems],
-      runs: this.#missions?.views ?? [],
+      missions: this.#missions?.views ?? [],
       demo: this.#demo !== null,
     };
   }
@@ -67,11 +70,34 @@ export class Center {
   async missions(): Promise<Missions> {
     const { supervisor, preferences } = this;
     if (!supervisor.isSupervising) throw new Error(supervisor.problems[0]?.text ?? 'The state folder is not ready.');
-    return (this.#loadingMissions ??= import('./missions/missions')
+    return (this.#loadingMissions ??= import('../supervisor/missions/missions')
       .then(({ Missions }) => {
-        this.#missions = new Missions(supervisor, {
+        const { observer, board, ledger } = supervisor;
+        this.#missions = new Missions({
+          folder: supervisor.folder,
+          problems: supervisor.troubles,
+          now: () => Date.now(),
           settings: () => preferences.settings,
           apiKey: () => preferences.apiKey(),
+          runner: () => claudeRunner(preferences.settings.claudePath),
+          history: () => (ledger.save(), ledger.history),
+          record: (id) => observer.records.values.get(keyOf(id)) ?? null,
+          assignment: (id) => observer.assignments.values.get(keyOf(id)) ?? null,
+          known: (id) => ledger.memory.get(keyOf(id)),
+          current: (id) => supervisor.fresh(id),
+          isGone: (id) => board.card(id)?.state === 'gone',
+          canContinue: (id) => board.card(id)?.canContinue ?? false,
+          asksPermission: (id) => Boolean(board.card(id)?.prompts.length),
+          async remove(id) {
+            await supervisor.remove(id);
+            if (board.card(researcherId(id))) await supervisor.remove(researcherId(id));
+          },
+          writeRow: (id, row) => supervisor.writeRow(id, row),
+          changed() {
+            observer.touch(null);
+            board.age();
+            supervisor.schedule();
+          },
         });
         supervisor.schedule();
         return this.#missions;
@@ -141,7 +167,12 @@ export class Center {
     const gone = removed.filter((id) => this.supervisor.board.card(id)?.id !== id);
     if (shown.length || gone.length) this.#onPush({ cards: shown, removed: gone });
     const { supervisor } = this;
-    this.#missions?.sync();
+    this.#missions?.sync(supervisor.isSupervising);
+    const waiting = this.#missions?.waitingForWorker ?? new Set<string>();
+    if ([...waiting].join() !== [...supervisor.board.benched].join()) {
+      supervisor.board.benched = waiting;
+      supervisor.schedule();
+    }
     if (
       !this.#loadingMissions &&
       supervisor.isSupervising &&

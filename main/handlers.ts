@@ -1,11 +1,12 @@
 // What each IPC verb does.
-import { app, clipboard, dialog, shell } from 'electron';
-import { installCommand } from '../system/installation/this-copy';
+import { app, dialog } from 'electron';
 import type { Handlers } from '../shared/ipc';
 import { plural } from '../shared/text';
 import { timelineOf } from '../shared/timeline';
+import { installCommand } from '../system/installation/this-copy';
 import type { Center } from './center';
-import { log, logFile } from './log';
+import { missionHandlers } from './mission-handlers';
+import { openLink, openLogs } from './shell/opening';
 import * as desk from './supervisor/desk';
 import * as operator from './supervisor/operator';
 
@@ -13,17 +14,6 @@ export interface Shell {
   subscribe(): void;
   /** Throws if the system refuses a setting, before it is saved. */
   applySettings(change: Parameters<Handlers['saveSettings']>[0]): void;
-}
-
-export async function openLogs(): Promise<void> {
-  log('The log was opened.');
-  if (await shell.openPath(logFile())) shell.showItemInFolder(logFile());
-}
-
-async function openLink(address: string): Promise<void> {
-  const url = URL.canParse(address) ? new URL(address) : null;
-  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') throw new Error('Only http and https links are opened.');
-  await shell.openExternal(url.href);
 }
 
 async function testReviewer({ preferences }: Center): Promise<string> {
@@ -45,7 +35,6 @@ export function handlersFor(center: Center, { subscribe, applySettings }: Shell)
   const { preferences } = center;
   const of = ({ agentId }: { agentId: string }) => center.supervisorOf(agentId);
   const plugin = () => import('../adapters/claude-code/plugin');
-  const missionFiles = () => import('./missions/mission-files');
   const history = () => {
     const { ledger, troubles, isSupervising } = center.supervisor;
     if (isSupervising) troubles.attempt('save', () => ledger.save());
@@ -79,7 +68,7 @@ export function handlersFor(center: Center, { subscribe, applySettings }: Shell)
         defaultPath: `agenticos-history.${request.format}`,
       });
       if (canceled) return null;
-      const count = await (await import('./history-export')).exportHistory(history(), filePath, request);
+      const count = await (await import('../state/history-export')).exportHistory(history(), filePath, request);
       return `Exported ${plural(count, 'gate')} to ${filePath}.`;
     },
 
@@ -102,22 +91,7 @@ export function handlersFor(center: Center, { subscribe, applySettings }: Shell)
     installCommand,
     setDemo: ({ running }) => center.setDemo(running),
 
-    openMission: async () => (await missionFiles()).open(),
-    checkMission: async (draft) => (await missionFiles()).check(draft),
-    saveMission: async (draft) => (await missionFiles()).save(draft),
-    launchMission: async (draft) =>
-      (await center.missions()).launch(await (await missionFiles()).sound(draft), draft.backend),
-    pickFolder: async () =>
-      (await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] })).filePaths[0] ?? null,
-    pauseMission: async ({ runId }) => (await center.missions()).pause(runId),
-    resumeMission: async ({ runId }) => (await center.missions()).resume(runId),
-    mergeMission: async ({ runId }) => (await center.missions()).merge(runId),
-    archiveMission: async ({ runId }) => (await center.missions()).archive(runId),
-    copyPrompt: async ({ agentId }) => clipboard.writeText(await (await center.missions()).promptFor(agentId)),
-    readActivityLog: async ({ agentId }) => (await center.missions()).activityLog(agentId),
-    describeContinuation: async ({ agentId }) => (await center.missions()).describeContinuation(agentId),
-    continueAgent: async ({ agentId, workspace, backend }) =>
-      (await center.missions()).continueAgent(agentId, workspace, backend),
+    ...missionHandlers(center),
 
     openLink: ({ url }) => openLink(url),
     openLogs,

@@ -4,11 +4,13 @@ import { longestWaitingFirst } from '../shared/attention';
 import type { Destination } from '../shared/ipc';
 import type { Settings } from '../shared/settings';
 import { StateFolder } from '../state/folder';
+import { withholdKey } from '../system/environment';
 import { Center } from './center';
-import { handlersFor, openLogs } from './handlers';
+import { handlersFor } from './handlers';
 import { log } from './log';
 import { serveIpc } from './shell/ipc';
 import { Notifier } from './shell/notifier';
+import { openLogs } from './shell/opening';
 import { declareScheme } from './shell/page';
 import { guardQuit } from './shell/quitting';
 import { applySystemSettings, startedAtLogin } from './shell/system-settings';
@@ -90,6 +92,7 @@ function run(): void {
 }
 
 if (app.requestSingleInstanceLock(launch)) {
+  withholdKey();
   process.on('uncaughtException', (error) => log(error.stack ?? String(error)));
   process.on('unhandledRejection', (error) => log((error as Error | undefined)?.stack ?? String(error)));
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);

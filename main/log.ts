@@ -1,6 +1,7 @@
 import { app } from 'electron';
 import fs from 'node:fs';
 import path from 'node:path';
+import { maskSecrets } from '../state/secrets';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -12,9 +13,13 @@ export function log(text: string): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) fs.renameSync(file, `${file}.1`);
-    fs.appendFileSync(file, `${new Date().toISOString()} ${text.slice(0, 4000).replaceAll('\n', '\n  ')}\n`, {
-      mode: 0o600,
-    });
+    fs.appendFileSync(
+      file,
+      `${new Date().toISOString()} ${maskSecrets(text.slice(0, 4000)).replaceAll('\n', '\n  ')}\n`,
+      {
+        mode: 0o600,
+      },
+    );
   } catch {
     console.error(text);
   }

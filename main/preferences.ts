@@ -3,10 +3,12 @@ import { net, safeStorage } from 'electron';
 import fs from 'node:fs';
 import { findClaude } from '../adapters/claude-code/find';
 import { findKeySource, findPayer } from '../adapters/claude-code/payers';
+import { addKnownSecret } from '../shared/known-secrets';
 import type { Payer } from '../shared/payer';
 import type { Settings } from '../shared/settings';
 import { hasSavedKey, keyFile, loadSettings, saveSettings } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
+import { adoptLoginEnvironment, environmentKey } from '../system/environment';
 import type { Backend } from './models/backend';
 
 export class Preferences {
@@ -47,9 +49,11 @@ export class Preferences {
   }
 
   apiKey(): string | null {
-    if (!hasSavedKey()) return process.env.ANTHROPIC_API_KEY || null;
+    if (!hasSavedKey()) return environmentKey();
     try {
-      return safeStorage.decryptString(fs.readFileSync(keyFile()));
+      const key = safeStorage.decryptString(fs.readFileSync(keyFile()));
+      addKnownSecret(key);
+      return key;
     } catch {
       throw new Error('The saved API key cannot be decrypted. Unlock your keyring, or save the key again in Settings.');
     }
@@ -57,11 +61,13 @@ export class Preferences {
 
   refreshPayer(): Promise<Payer> {
     this.keySource = findKeySource();
-    const checking = findPayer(this.settings).then((payer) => {
-      if (this.#checking === checking) this.payer = payer;
-      this.#onChange();
-      return payer;
-    });
+    const checking = adoptLoginEnvironment()
+      .then(() => findPayer(this.settings))
+      .then((payer) => {
+        if (this.#checking === checking) this.payer = payer;
+        this.#onChange();
+        return payer;
+      });
     return (this.#checking = checking);
   }
 

@@ -47,7 +47,10 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
         </Field>
       )}
       <p className="muted">
-        The stage output is sent to the model{review ? '' : ', which may search the web'}: {payerWords(payer)}.
+        {review
+          ? 'The output and code are sent to the model'
+          : 'The output, without the code, is sent to a model that searches the web'}
+        , with likely secrets masked: {payerWords(payer)}.
       </p>
     </Modal>
   );

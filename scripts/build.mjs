@@ -35,6 +35,7 @@ const bundles = await Promise.all([
   forNode('preload', { index: 'preload/index.ts' }),
   forNode('agent', { cli: 'agent/cli-launcher.ts' }),
   forNode('agent', { verbs: 'agent/cli.ts' }),
+  forNode('agent', { unseal: 'agent/unseal.ts' }),
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
   build({

@@ -14,6 +14,9 @@ const FOR_TESTS = [
   'imagemagick',
   'p7zip-full',
   'git',
+  'git-lfs',
+  'gh',
+  'openssh-client',
   'bsdutils',
 ];
 

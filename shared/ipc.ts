@@ -4,8 +4,9 @@ import { ANSWERS, type Card, type Desk, type Problem, type Reading } from './car
 import type { HistoryPage } from './history';
 import type { Verb } from './ipc-names';
 import { LIMITS } from './limits';
-import type { RunView } from './mission/run';
+import { landingChoiceSchema, landingOrderSchema, type LandingPreview } from './mission/landing';
 import type { Fault, Mission } from './mission/schema';
+import type { ArchiveView, MissionView } from './mission/views';
 import { BACKENDS, type BackendName, type KeySource, type Payer } from './payer';
 import { tokenSchema } from './records';
 import { settingsSchema, type Settings } from './settings';
@@ -18,7 +19,9 @@ const hash = textUpTo(100);
 const note = textUpTo(LIMITS.noteChars).check(z.trim());
 const agent = z.object({ agentId });
 const gate = { agentId, gateId: tokenSchema, hash };
-const run = z.object({ runId: tokenSchema });
+const mission = z.object({ missionId: tokenSchema });
+const member = z.object({ missionId: tokenSchema, agentId });
+const archive = { archiveId: textUpTo(255) };
 /** `fileId` stands for a file that the operator picked; the window never names a path to read or write. */
 const draft = { mission: z.unknown(), fileId: z.nullable(tokenSchema) };
 
@@ -59,13 +62,24 @@ export const REQUESTS = {
   openMission: nothing,
   checkMission: z.object(draft),
   saveMission: z.object(draft),
+  describeLaunch: z.object(draft),
   launchMission: z.object({ ...draft, backend: z.nullable(z.enum(BACKENDS)) }),
   pickFolder: nothing,
-  pauseMission: run,
-  resumeMission: run,
-  mergeMission: run,
-  archiveMission: run,
-  copyPrompt: agent,
+  pauseMission: mission,
+  resumeMission: mission,
+  stopPreparing: agent,
+  findWorkspace: mission,
+  previewLanding: landingChoiceSchema,
+  land: landingOrderSchema,
+  cancelLanding: mission,
+  askToResolve: member,
+  settleByHand: member,
+  archiveMission: mission,
+  listArchives: nothing,
+  openArchive: z.object(archive),
+  reuseArchive: z.object(archive),
+  removeWorktree: z.object({ ...archive, agentId }),
+  copyBrief: agent,
   readActivityLog: agent,
   describeContinuation: agent,
   continueAgent: z.object({ agentId, workspace: textUpTo(4096), backend: z.enum(BACKENDS) }),
@@ -98,7 +112,13 @@ interface Replies {
   checkMission: { workspace: string | null; faults: Fault[]; notes: string[] };
   saveMission: (MissionFile & { workspace: string }) | null;
   pickFolder: string | null;
-  mergeMission: string;
+  describeLaunch: string[];
+  previewLanding: LandingPreview;
+  land: string;
+  settleByHand: string;
+  listArchives: ArchiveView[];
+  reuseArchive: Mission;
+  removeWorktree: string;
   archiveMission: string;
   readActivityLog: string;
   describeContinuation: { workspace: string; inMission: boolean; backend: BackendName | null };
@@ -122,7 +142,7 @@ export interface AppState {
   keySource: KeySource;
   payer: Payer | null;
   problems: Problem[];
-  runs: RunView[];
+  missions: MissionView[];
   demo: boolean;
 }
 

@@ -22,7 +22,9 @@ const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?/g;
 
 /** JSON5 would drop the backslashes of a Windows path that was typed unescaped. One bad escape gives such a string away. */
 function withPathsKept(text: string): string {
-  const slashed = text.replace(/"(?:output_ref|stateDir)"\s*:\s*"[^"\n]*"/g, (pair) => pair.replace(/\\+/g, '/'));
+  const slashed = text.replace(/"(?:output_ref|stateDir|worktreeRoot)"\s*:\s*"[^"\n]*"/g, (pair) =>
+    pair.replace(/\\+/g, '/'),
+  );
   return slashed.replace(STRING, (string) => {
     const isPath = string.replace(/\\(["'\\/bfnrt]|u[\da-fA-F]{4})/g, '').includes('\\');
     return isPath ? string.replace(/\\./g, (pair) => (/["'\\]$/.test(pair) ? pair : `\\${pair}`)) : string;

@@ -22,7 +22,6 @@ export const freshRecord = (run: string, row: Row, startedAt: number): AgentReco
   mustGate: false,
   contextGated: false,
   acknowledged: null,
-  approvedCode: [],
   stopped: false,
   dismissed: false,
 });
@@ -102,8 +101,7 @@ export function applyDecision(
   switch (decision.action) {
     case 'advance': {
       if (hash !== decision.hash) return openGate(record, { ...gate, id: mintId() });
-      const code = gate.commit ? [{ stage: row.stage, commit: gate.commit }] : [];
-      return advance({ ...seen, approvedCode: [...record.approvedCode, ...code] }, gate.nextLabel);
+      return advance(seen, gate.nextLabel);
     }
     case 'redo':
       return leaveGate(seen);
@@ -119,3 +117,11 @@ export const dismiss = (record: AgentRecord): AgentRecord => ({
   ...(record.gate ? stop(record, 'Its card was dismissed.') : record),
   dismissed: true,
 });
+
+/** Lets a new process take the work up, even after Stop or Dismiss. */
+export const release = (record: AgentRecord): AgentRecord =>
+  withRow({ ...record, stopped: false, dismissed: false, timedOut: false, owner: null }, {});
+
+/** Puts a complete agent back at its last stage, which then ends at a gate. */
+export const reopen = (record: AgentRecord, label: string): AgentRecord =>
+  withRow({ ...release(record), mustGate: true }, { status: 'active', stage_label: label });

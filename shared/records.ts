@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { format } from './format';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
+import { isObject } from './validation';
 import { findingsSchema, reviewSchema } from './verdict';
 
 /** Safe as a file name: a gate, prompt or run id. */
@@ -11,24 +12,8 @@ export const tokenSchema = z.string().check(z.regex(/^[\w-]{1,80}$/));
 export const processSchema = z.object({ pid: z.int().check(z.gte(1)), born: z.string() });
 export type ProcessRef = z.infer<typeof processSchema>;
 
-const commitSchema = z.string().check(z.regex(/^[\da-f]{40,64}$/));
-
-/** What a mission binds one agent to. */
-const planSchema = z.object({
-  missionId: tokenSchema,
-  mission: z.string(),
-  domain: rowSchema.shape.domain,
-  task: z.string(),
-  stages: z.array(z.object({ label: z.string(), gate: z.boolean(), check: z.string() })),
-  owns: z.array(z.string()),
-  /** Where the agent works: the workspace, or its place in the agent's worktree. */
-  folder: z.string(),
-  /** The commit that the agent's worktree started from, if it has one. */
-  base: z.nullable(commitSchema),
-  blockedBy: z.array(z.string()),
-});
-export type Plan = z.infer<typeof planSchema>;
-export const PLAN_FORMAT = format(planSchema);
+/** A git commit or tree. */
+export const objectIdSchema = z.string().check(z.regex(/^[\da-f]{40,64}$/));
 
 const recordSchema = z.object({
   /** New each time the id starts again from stage 1. */
@@ -54,7 +39,8 @@ const recordSchema = z.object({
       nextLabel: z.nullable(z.string()),
       openedAt: z.number(),
       waiter: z.nullable(processSchema),
-      commit: z.nullable(commitSchema),
+      /** The code that this gate shows, for an agent with a worktree. */
+      snapshot: z.nullable(z.object({ tree: objectIdSchema, leftOut: z.array(z.string()) })),
     }),
   ),
   /** The current stage has been at a gate, so only an approval ends it. */
@@ -64,12 +50,18 @@ const recordSchema = z.object({
   timedOut: z.boolean(),
   /** The last gate whose decision the agent has acted on. */
   acknowledged: z.nullable(tokenSchema),
-  approvedCode: z.array(z.object({ stage: z.int(), commit: commitSchema })),
   stopped: z.boolean(),
   dismissed: z.boolean(),
 });
 export type AgentRecord = z.infer<typeof recordSchema>;
-export const RECORD_FORMAT = format(recordSchema);
+export const RECORD_FORMAT = format(
+  recordSchema,
+  // Its `approvedCode` becomes files of their own: see state/approvals.ts.
+  ({ gate, ...rest }) => ({
+    ...rest,
+    gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [] } } : gate,
+  }),
+);
 export type Owner = NonNullable<AgentRecord['owner']>;
 
 export const decisionSchema = z.object({

@@ -10,6 +10,7 @@ const MINUTES_IN_WEEK = 7 * 24 * 60;
 
 export const settingsSchema = z.object({
   stateDir: textUpTo(4096),
+  worktreeRoot: textUpTo(4096).check(z.regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'it must be a full path')),
   backend: z.enum(['auto', ...BACKENDS]),
   claudePath: textUpTo(4096),
   reviewerModel: modelSchema,
@@ -29,6 +30,7 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 export const DEFAULT_SETTINGS: Settings = {
   stateDir: '',
+  worktreeRoot: '~/AgenticOS/worktrees',
   backend: 'auto',
   claudePath: '',
   reviewerModel: 'claude-haiku-4-5-20251001',

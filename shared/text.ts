@@ -36,3 +36,16 @@ export function unfenced(text: string): string {
 
 /** The protocols' timestamp: UTC, whole seconds. */
 export const timestamp = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+
+/** Names the first few, and counts the rest. */
+export function someOf(names: string[], most = 8): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most ? `${shown} and ${(names.length - most).toLocaleString('en')} more` : shown;
+}
+
+/** For a folder or branch: lower-case words with dashes, so never a dot folder. */
+export const slugOf = (name: string): string =>
+  (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['mission'])
+    .join('-')
+    .slice(0, 40)
+    .replace(/[-\uD800-\uDBFF]$/, '');

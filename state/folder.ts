@@ -53,6 +53,11 @@ export class StateFolder {
     return path.join(this.dir('missions'), `${id}.json`);
   }
 
+  /** A launched mission's activity logs and approvals. */
+  missionDir(id: string): string {
+    return path.join(this.dir('missions'), id);
+  }
+
   get memory(): string {
     return path.join(this.internal, 'supervisor.json');
   }

@@ -16,7 +16,7 @@ export interface GateContent {
 export type HashedContent = GateContent & { hash: string; modified: number };
 
 export function contentRefs(row: Row, record: AgentRecord | null): [output: string, diff: string | null] {
-  const diff = record?.gate?.commit ? diffRef(row.agent_id, row.stage) : null;
+  const diff = record?.gate?.snapshot ? diffRef(row.agent_id, row.stage) : null;
   return [row.output_ref ?? stageRef(row.agent_id, shownStage(row)), diff];
 }
 
@@ -31,6 +31,11 @@ export function readGateContent(folder: StateFolder, row: Row, record: AgentReco
   } catch (error) {
     content = { text: '', diff: null, problem: messageOf(error) };
   }
-  const parts = JSON.stringify([content.text, content.diff, content.problem !== null, record?.gate?.commit ?? null]);
+  const parts = JSON.stringify([
+    content.text,
+    content.diff,
+    content.problem !== null,
+    record?.gate?.snapshot?.tree ?? null,
+  ]);
   return { ...content, modified, hash: createHash('sha256').update(parts).digest('hex') };
 }

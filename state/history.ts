@@ -8,6 +8,7 @@ import type { StateFolder } from './folder';
 import type { GateContent } from './gate-content';
 import { peekPrivate, writePrivate } from './private-file';
 import { readRange, unlessMissing, withRegularFile } from './read';
+import { maskedThroughout } from './secrets';
 import { writeFailure } from './write';
 
 const CHUNK_BYTES = 512 * 1024;
@@ -45,7 +46,10 @@ export class History {
       withRegularFile(this.#log, O_RDWR | O_APPEND | O_CREAT, (fd, size) => {
         // A crash may have cut the last line short. It must not take the next one with it.
         const cut = size > 0 && readRange(fd, size - 1, size)[0] !== NEWLINE;
-        fs.writeFileSync(fd, `${cut ? '\n' : ''}${events.map((event) => encode(EVENT_FORMAT, event)).join('\n')}\n`);
+        fs.writeFileSync(
+          fd,
+          `${cut ? '\n' : ''}${events.map((event) => encode(EVENT_FORMAT, event.type === 'gate' ? maskedThroughout(event) : event)).join('\n')}\n`,
+        );
         fs.fsyncSync(fd);
       });
     } catch (error) {
@@ -55,7 +59,8 @@ export class History {
 
   keepContent(hash: string, { text, diff, problem }: GateContent): void {
     const file = this.#contentFile(hash);
-    if (!fs.existsSync(file)) writePrivate(file, CONTENT_FORMAT, { text, diff, problem }, { flush: false });
+    if (!fs.existsSync(file))
+      writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem }), { flush: false });
   }
 
   content(hash: string): GateContent | null {

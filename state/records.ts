@@ -3,6 +3,7 @@ import { withRow } from '../shared/record-steps';
 import { RECORD_FORMAT, type AgentRecord } from '../shared/records';
 import { parseRow } from '../shared/row';
 import { messageOf, timestamp } from '../shared/text';
+import { carryApprovalsOver } from './approvals';
 import { commit } from './commit';
 import type { StateFolder } from './folder';
 import { readPrivate } from './private-file';
@@ -30,6 +31,7 @@ export async function changeRecord<T extends AgentRecord | null>(
       last.result = after;
       last.publish = false;
       if (!after || after === before) return null;
+      carryApprovalsOver(folder, agentId);
       last.publish = after.row !== before?.row || after.dismissed !== before.dismissed;
       if (after.row !== before?.row) last.result = withRow(after, { updated_at: timestamp(Date.now()) }) as T;
       return encode(RECORD_FORMAT, last.result as AgentRecord);

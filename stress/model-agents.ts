@@ -89,7 +89,7 @@ export function* connectedAgent(world, self, task) {
         nextLabel: null,
         openedAt: world.now,
         waiter: null,
-        commit: null,
+        snapshot: null,
       }),
     );
     for (; stored().gate; yield) {

@@ -13,17 +13,17 @@ import {
   type Document,
 } from 'yaml';
 import { LIMITS } from '../shared/limits';
+import { parseLooseJson } from '../shared/loose-json';
 import { asTyped } from '../shared/mission/as-typed';
 import { checkMission } from '../shared/mission/check';
-import { hasWorktree } from '../shared/mission/plan';
+import { usesWorktrees } from '../shared/mission/implied';
 import type { Fault, Mission } from '../shared/mission/schema';
 import { spelled } from '../shared/row';
 import { messageOf, NOT_UNICODE, unfenced } from '../shared/text';
-import { parseLooseJson } from '../shared/loose-json';
 import { readNamedFile } from '../state/read';
 import { expandHome } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
-import { headOf } from './git';
+import { openRepository, startingCommit } from './git/repository';
 
 export interface Checked {
   /** With its workspace made absolute. Null when the shape is wrong. */
@@ -41,12 +41,10 @@ export async function inspectMission(value: unknown, dir: string): Promise<Check
   const fault = (message: string): number => faults.push({ path: ['workspace'], message });
   if (!fs.existsSync(workspace) || !fs.statSync(workspace).isDirectory())
     fault(`The workspace ${workspace} is not a folder that exists.`);
-  else if (
-    mission.agents.some((agent) => hasWorktree(mission, agent)) &&
-    !(await headOf(workspace).catch(() => null))
-  ) {
-    fault(`Worktrees need git, and a repository with a commit. ${workspace} is not in one.`);
-  }
+  else if (usesWorktrees(mission))
+    await openRepository(workspace)
+      .then(startingCommit)
+      .catch((error: unknown) => fault(messageOf(error)));
   return { mission: { ...mission, workspace }, faults, asWritten: mission.workspace };
 }
 

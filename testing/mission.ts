@@ -1,29 +1,51 @@
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { keyOf } from '../shared/names';
 
-/** Makes the sandbox's work folder a repository with one commit. Returns a function that runs git in it. */
-export function makeRepository(box) {
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', ...args], {
-      cwd: box.work,
-      env: box.env,
-      encoding: 'utf8',
-    }).trim();
+/** A function that runs git in a folder: by default the sandbox's work folder. */
+export const gitIn =
+  (box, cwd = box.work) =>
+  (...args) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', '-c', 'protocol.file.allow=always', ...args],
+      {
+        cwd,
+        env: box.env,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      },
+    ).trim();
+
+export function writeFiles(box, dir, files) {
+  for (const [name, text] of Object.entries(files)) {
+    if (text === null) fs.rmSync(path.join(dir, name), { recursive: true, force: true });
+    else box.write(path.join(dir, name), text);
+  }
+}
+
+/** Makes a folder a repository with one commit. Returns a function that runs git in it. */
+export function makeRepository(box, files = {}, dir = box.work) {
+  writeFiles(box, dir, { 'README.md': '# Bookmarks\n', ...files });
+  const git = gitIn(box, dir);
   git('init', '-q', '-b', 'main');
-  box.write(path.join(box.work, 'README.md'), '# Bookmarks\n');
   git('add', '.');
   git('commit', '-q', '-m', 'Start');
   return git;
 }
 
+export const writeHook = (box, name, script, dir = '.git/hooks') =>
+  fs.chmodSync(box.write(path.join(box.work, dir, name), `#!/bin/sh\n${script}\n`), 0o755);
+
 /** Opens a mission in the form from a file, and launches it. */
-export async function launchMission(app, box, mission, { ownTerminals = false } = {}) {
+export async function launchMission(app, box, mission, { ownTerminals = false, review = () => {} } = {}) {
   const file = box.write(path.join(box.dir, 'mission.json'), { workspace: 'work', ...mission });
   await app.answerDialog('showOpenDialog', { filePaths: [file] });
   await app.click('Missions');
   await app.click('Open a mission file…');
   await app.click('Launch…');
+  await review();
   if (ownTerminals) await app.page.getByLabel('my own terminals').check();
   await app.click(ownTerminals ? 'Prepare prompts' : 'Launch workers');
 }

@@ -2,27 +2,22 @@
 import { BACKENDS, type BackendName, type KeySource, type Payer } from '../../shared/payer';
 import type { Settings } from '../../shared/settings';
 import { hasSavedKey } from '../../state/settings-file';
+import { childEnvironment, environmentKey } from '../../system/environment';
+import { execute } from '../../system/processes/execute';
 import { findClaude } from './find';
-import { run } from '../../system/processes/execute';
 
 const STATUS_TIMEOUT_MS = 15_000;
 
-/** The environment for a `claude` that we start. With no key given, none reaches it, and the login pays. */
-export function claudeEnv(apiKey: string | null): NodeJS.ProcessEnv {
-  const {
-    ANTHROPIC_API_KEY: _key,
-    ELECTRON_RUN_AS_NODE: _mode,
-    CLAUDECODE: _nested,
-    NoDefaultCurrentDirectoryInExePath: _search,
-    ...env
-  } = process.env;
-  return apiKey ? { ...env, ANTHROPIC_API_KEY: apiKey } : env;
+/** The environment for a `claude` that we start. It never holds our key. */
+export function claudeEnv(): NodeJS.ProcessEnv {
+  const { CLAUDECODE: _nested, ...env } = childEnvironment();
+  return env;
 }
 
 async function isLoggedIn(settings: Settings): Promise<boolean> {
   try {
-    const options = { env: claudeEnv(null), signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) };
-    const { stdout } = await run(findClaude(settings.claudePath), ['auth', 'status'], options);
+    const options = { env: claudeEnv(), signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) };
+    const { stdout } = await execute(findClaude(settings.claudePath), ['auth', 'status'], options);
     return (JSON.parse(stdout) as { loggedIn?: unknown }).loggedIn === true;
   } catch {
     return false;
@@ -36,8 +31,7 @@ function forcedBackend(): BackendName | null {
   return backend ?? null;
 }
 
-export const findKeySource = (): KeySource =>
-  hasSavedKey() ? 'saved' : process.env.ANTHROPIC_API_KEY ? 'environment' : null;
+export const findKeySource = (): KeySource => (hasSavedKey() ? 'saved' : environmentKey() ? 'environment' : null);
 
 export async function findPayer(settings: Settings): Promise<Payer> {
   const hasKey = findKeySource() !== null;

@@ -6,7 +6,6 @@ import { messageOf } from '../../shared/text';
 import { readNamedFile } from '../../state/read';
 import { claudeConfigFile, homeFile } from '../../state/settings-file';
 import { writeAtomic } from '../../state/write';
-import { findClaude } from './find';
 import {
   checkLastingPlace,
   cliProgram,
@@ -16,8 +15,9 @@ import {
   isInLastingPlace,
   writeShellShim,
 } from '../../system/installation/this-copy';
+import { execute } from '../../system/processes/execute';
+import { findClaude } from './find';
 import { claudeEnv } from './payers';
-import { run } from '../../system/processes/execute';
 
 const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;
@@ -70,8 +70,8 @@ function checkClaudeSettings(): void {
 }
 
 async function pluginCommand(claudePath: string, ...args: string[]): Promise<string> {
-  const options = { env: claudeEnv(null), signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS) };
-  const { code, stdout, stderr } = await run(findClaude(claudePath), ['plugin', ...args], options);
+  const options = { env: claudeEnv(), signal: AbortSignal.timeout(COMMAND_TIMEOUT_MS) };
+  const { code, stdout, stderr } = await execute(findClaude(claudePath), ['plugin', ...args], options);
   if (code !== 0) throw new Error(`"claude plugin ${args.join(' ')}" failed: ${(stderr || stdout).trim()}`);
   return stdout;
 }

@@ -1,10 +1,8 @@
 import { createInterface } from 'node:readline/promises';
-import { loadMission } from '../../system/mission-file';
-import { openApp } from '../../system/installation/open-app';
 import { findPayer } from '../../adapters/claude-code/payers';
+import { missionNotes } from '../../shared/mission/implied';
+import { LAUNCH_FORMAT, newLaunch } from '../../shared/mission/launched';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { newRun, RUN_FORMAT } from '../../shared/mission/run';
-import { planNotes } from '../../shared/mission/plan';
 import { PAYERS } from '../../shared/payer';
 import { plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
@@ -13,7 +11,9 @@ import { peekPrivate, writePrivate } from '../../state/private-file';
 import { loadSettings } from '../../state/settings-file';
 import { waitFor } from '../../state/watch';
 import { newId, removeFile } from '../../state/write';
-
+import { describeWorktrees } from '../../system/git/worktree-notes';
+import { openApp } from '../../system/installation/open-app';
+import { loadMission } from '../../system/mission-file';
 import type { Command } from './arguments';
 
 const PICK_UP_MS = 60_000;
@@ -27,24 +27,26 @@ async function confirm(): Promise<boolean> {
 
 /** The app runs the workers, so that their gates, prompts and costs have a desk. */
 async function launch(folder: StateFolder, mission: Mission, yes: boolean) {
-  const payer = await findPayer(loadSettings().settings);
+  const { settings } = loadSettings();
+  const payer = await findPayer(settings);
   if (payer.kind === 'none') throw new Error(payer.help);
   if (payer.kind === 'ask')
     throw new Error('Both an API key and a Claude Code login are available. Choose who pays in Settings.');
-  console.error(`Workspace: ${mission.workspace}\nPaid by ${PAYERS[payer.backend]}.`);
+  const places = await describeWorktrees(mission, settings.worktreeRoot);
+  console.error([`Workspace: ${mission.workspace}`, ...places, `Paid by ${PAYERS[payer.backend]}.`].join('\n'));
   if (!yes && process.stdin.isTTY && !(await confirm())) throw new Error('Not launched.');
 
   folder.ensure();
   if (!runningApp(folder)) await openApp([`--state-dir=${folder.root}`]);
-  const run = newRun(newId(), mission, payer.backend, Date.now());
-  const file = folder.mission(run.id);
-  writePrivate(file, RUN_FORMAT, run);
+  const request = newLaunch(newId(), mission, payer.backend, Date.now());
+  const file = folder.mission(request.id);
+  writePrivate(file, LAUNCH_FORMAT, request);
   const taken = await waitFor([folder.dir('missions')], AbortSignal.timeout(PICK_UP_MS), () => {
-    const now = peekPrivate(file, RUN_FORMAT);
+    const now = peekPrivate(file, LAUNCH_FORMAT);
     return now?.state === 'requested' ? null : now;
   });
   if (taken && taken.state !== 'refused')
-    return { id: run.id, message: `Launched "${mission.name}". Supervise it in the app.` };
+    return { id: request.id, message: `Launched "${mission.name}". Supervise it in the app.` };
   removeFile(file);
   throw new Error(
     taken?.notice ?? 'The app did not take the mission up, so nothing was launched. Run "agenticos doctor".',
@@ -57,5 +59,5 @@ export async function runMissionVerb(folder: StateFolder, { words: [action, file
   if (!mission || faults.length) throw new Error(describeFaults(file, faults));
   if (action === 'run') return launch(folder, mission, options.yes ?? false);
   const summary = `"${mission.name}" is sound: ${plural(mission.agents.length, 'agent')} in ${mission.workspace}.`;
-  return { mission, message: [summary, ...planNotes(mission)].join('\n') };
+  return { mission, message: [summary, ...missionNotes(mission)].join('\n') };
 }

@@ -4,12 +4,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { isOwned } from '../../shared/globs';
 import { keyOf, stageRef } from '../../shared/names';
-
 import type { AgentRecord } from '../../shared/records';
+import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { isInside } from '../../state/read';
 import { homeFile } from '../../state/settings-file';
-import { readPlan, stoppedMessage } from '../operations/context';
+import { stoppedMessage } from '../operations/context';
 import { agentNamed, editedFile, ownVerb, shellCommand, type HookEvent } from './event';
 
 /** Our verb and plain words, with nothing that a shell could chain, expand or redirect. */
@@ -69,7 +69,8 @@ export function offLimits(event: HookEvent, folder: StateFolder, { row }: AgentR
   const onRecord = isInside(realPath(folder.outputs), file) && /-(review|research|stage-\d+)\.(md|diff)$/i.test(file);
   if ((onRecord && !inHand) || guarded.some((each) => isInside(realPath(each), file))) return refusal;
 
-  const plan = readPlan(folder, row.agent_id);
-  if (!plan?.owns.length || isOwned(plan.owns, path.relative(realPath(plan.folder), file))) return null;
-  return `${row.agent_id} may edit only ${plan.owns.join(', ')} in ${plan.folder}. Describe other changes in your output.`;
+  const assignment = readAssignment(folder, row.agent_id);
+  if (!assignment?.owns.length || isOwned(assignment.owns, path.relative(realPath(assignment.folder), file)))
+    return null;
+  return `${row.agent_id} may edit only ${assignment.owns.join(', ')} in ${assignment.folder}. Describe other changes in your output.`;
 }

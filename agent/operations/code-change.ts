@@ -1,35 +1,67 @@
-import { changedFiles, diff, snapshot } from '../../system/git';
+import fs from 'node:fs';
+import path from 'node:path';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
-import type { AgentRecord, Plan } from '../../shared/records';
+import { lastApproved } from '../../shared/mission/approvals';
+import type { Assignment } from '../../shared/mission/assignment';
+import { LAUNCH_FORMAT } from '../../shared/mission/launched';
+import { someOf } from '../../shared/text';
+import { carryApprovalsOver, readApprovals } from '../../state/approvals';
+import { placeOf } from '../../state/assignments';
+import { StateFolder } from '../../state/folder';
+import { readPrivate } from '../../state/private-file';
+import { keepObject, openRepository, type Repository } from '../../system/git/repository';
+import { takeSnapshot } from '../../system/git/snapshot';
+import { diffBetween, type FileChange } from '../../system/git/trees';
+import { TooMuchOutput } from '../../system/processes/execute';
+
+const LEFT_OUT_NAMED = 100;
 
 export interface CodeChange {
-  commit: string;
+  snapshot: { tree: string; leftOut: string[] };
   diff: string;
 }
 
-/** The worktree as it stands, against the last approved gate. Null for an agent with no worktree. */
-export async function codeChange({ row, approvedCode }: AgentRecord, plan: Plan | null): Promise<CodeChange | null> {
-  if (!plan?.base) return null;
-  const from = approvedCode.at(-1)?.commit ?? plan.base;
-  const commit = await snapshot(
-    plan.folder,
-    `${row.agent_id}, stage ${row.stage}: ${plan.stages[row.stage - 1]?.label}`,
+/** The hook sees edits, but not what a shell command writes. */
+function checkOwned({ prefix }: Repository, owns: string[], changes: FileChange[], from: string): void {
+  const files = changes.map(({ file }) => path.posix.relative(`/${prefix}`, `/${file}`));
+  const foreign = owns.length ? files.filter((file) => !isOwned(owns, file)) : [];
+  if (!foreign.length) return;
+  throw new Error(
+    `You changed files that you do not own: ${someOf(foreign, 20)}. Delete those that are new, put the others back with "git restore --source=${from} -- FILE", and call gate again.`,
   );
-  // The hook sees edits, but not what a shell command writes.
-  const changed = plan.owns.length ? await changedFiles(plan.folder, from, commit) : [];
-  const foreign = changed.filter((file) => !isOwned(plan.owns, file));
-  if (foreign.length) {
-    const files = foreign.slice(0, 20).join(', ');
-    throw new Error(
-      `You changed files that you do not own: ${files}. Put them back as in commit ${from}, and call gate again.`,
-    );
+}
+
+async function diffOf({ git }: Repository, from: string, tree: string): Promise<string> {
+  try {
+    return await diffBetween(git, from, tree, LIMITS.outputBytes);
+  } catch (error) {
+    if (!(error instanceof TooMuchOutput)) throw error;
+    const limit = megabytes(LIMITS.outputBytes);
+    throw new Error(`The code diff is over ${limit}. Remove generated files, and call gate again.`, { cause: error });
   }
-  const text = await diff(plan.folder, from, commit);
-  if (Buffer.byteLength(text) > LIMITS.outputBytes) {
-    throw new Error(
-      `The code diff is over ${megabytes(LIMITS.outputBytes)}. Remove generated files, and call gate again.`,
-    );
-  }
-  return { commit, diff: text };
+}
+
+/** The worktree as it stands, against the last approved gate. Null for an agent with no worktree. */
+export async function codeChange(
+  folder: StateFolder,
+  agentId: string,
+  assignment: Assignment | null,
+): Promise<CodeChange | null> {
+  const launch = assignment?.worktree && readPrivate(folder.mission(assignment.missionId), LAUNCH_FORMAT);
+  if (!launch || !assignment.worktree) return null;
+  const { worktree, owns } = assignment;
+  const { dir } = placeOf(launch, agentId);
+  if (!fs.existsSync(dir))
+    throw new Error(`Your worktree ${dir} has been removed. Call fail: when the operator retries, it is made again.`);
+  const repository = await openRepository(launch.mission.workspace);
+  carryApprovalsOver(folder, agentId);
+  const from = lastApproved(readApprovals(folder, launch.id), agentId, worktree) ?? worktree.base;
+  const { tree, leftOut, changes } = await takeSnapshot(repository, dir, from, worktree);
+  checkOwned(repository, owns, changes, from);
+  const diff = await diffOf(repository, from, tree);
+  if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
+    throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
+  await keepObject(repository.git, launch.id, tree);
+  return { snapshot: { tree, leftOut: leftOut.slice(0, LEFT_OUT_NAMED) }, diff };
 }

@@ -1,10 +1,10 @@
 // What every operation needs: the folder, who is calling, and the checks that they share.
 import { ID_RULE, isSafeId } from '../../shared/names';
 import { withContext } from '../../shared/record-steps';
-import { ACTIVITY_FORMAT, PLAN_FORMAT, type AgentRecord, type Owner, type Plan } from '../../shared/records';
+import { ACTIVITY_FORMAT, type AgentRecord, type Owner } from '../../shared/records';
 import { clip } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
-import { peekPrivate, readPrivate } from '../../state/private-file';
+import { peekPrivate } from '../../state/private-file';
 import { isAlive } from '../../state/processes';
 import { changeRecord } from '../../state/records';
 
@@ -34,9 +34,6 @@ export function checkId(agentId: string): void {
   if (!isSafeId(agentId))
     throw new Error(`${JSON.stringify(clip(agentId, 80))} cannot be an agent id. Use ${ID_RULE}.`);
 }
-
-export const readPlan = (folder: StateFolder, agentId: string): Plan | null =>
-  readPrivate(folder.fileOf('plans', agentId), PLAN_FORMAT);
 
 export const isLive = (owner: Owner | null): owner is Owner => owner !== null && !owner.ended && isAlive(owner.process);
 

@@ -2,6 +2,7 @@ import { diffRef } from '../../shared/names';
 import { applyDecision, openGate, withAdvice } from '../../shared/record-steps';
 import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from '../../shared/records';
 import { composeStageOutput, type Submission } from '../../shared/stage-output';
+import { readAssignment } from '../../state/assignments';
 import { readGateContent } from '../../state/gate-content';
 import { writeOutput } from '../../state/outputs';
 import { runningApp } from '../../state/presence';
@@ -11,7 +12,7 @@ import { readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId } from '../../state/write';
 import { codeChange } from './code-change';
-import { change, checkId, own, readPlan, taken, type Context } from './context';
+import { change, checkId, own, taken, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
 import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
 
@@ -26,8 +27,8 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
   const { agent_id: agentId } = request;
   const current = own(context, agentId, readRecord(folder, agentId));
   const submission = current.gate && request.output === undefined ? null : submissionOf(request);
-  const plan = readPlan(folder, agentId);
-  const code = submission && (await codeChange(current, plan));
+  const assignment = readAssignment(folder, agentId);
+  const code = submission && (await codeChange(folder, agentId, assignment));
   const waiter = processRef();
 
   return change(context, agentId, (stored) => {
@@ -37,7 +38,7 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
     if (open) {
       const answer = readPrivate(folder.decision(agentId, open.id), DECISION_FORMAT);
       const same =
-        !submission || (open.commit === (code?.commit ?? null) && isResubmission(context, record, submission));
+        !submission || (open.snapshot?.tree === code?.snapshot.tree && isResubmission(context, record, submission));
       // A Stop or a redo that came while nobody was waiting is never shed by resubmitting.
       if (same || (answer && answer.action !== 'advance')) return { ...record, gate: { ...open, waiter } };
     }
@@ -47,10 +48,10 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
     return openGate(record, {
       id: newId(),
       label: open?.label ?? row.stage_label,
-      nextLabel: nextLabel(record, request, plan),
+      nextLabel: nextLabel(record, request, assignment),
       openedAt: Date.now(),
       waiter,
-      commit: code?.commit ?? null,
+      snapshot: code?.snapshot ?? null,
     });
   });
 }

@@ -1,10 +1,12 @@
 import path from 'node:path';
+import type { Assignment } from '../../shared/mission/assignment';
 import { keyOf, stageRef } from '../../shared/names';
 import { freshRecord, hasTimedOut, withRow } from '../../shared/record-steps';
-import { recordRules, type AgentRecord, type Plan } from '../../shared/records';
+import { recordRules, type AgentRecord } from '../../shared/records';
 import { DOMAINS, isWaiting, progressAt, rowSchema, shownStage, spelled, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import { parseOrThrow } from '../../shared/validation';
+import { readAssignment } from '../../state/assignments';
 import { moveOutputs, resolveRef } from '../../state/outputs';
 import { isAlive } from '../../state/processes';
 import { changeRecord } from '../../state/records';
@@ -15,7 +17,6 @@ import {
   isLive,
   isSomeoneElse,
   outcomeOf,
-  readPlan,
   stoppedMessage,
   taken,
   type Context,
@@ -31,11 +32,11 @@ export interface StartRequest {
   parent?: string | undefined;
 }
 
-/** A mission's plan outranks what the agent says of itself. */
-function firstRow(request: StartRequest, plan: Plan | null): Row {
-  const domain = plan?.domain ?? spelled(DOMAINS, request.domain ?? 'general');
-  const task = plan?.task ?? oneLine(request.task ?? '');
-  const total = plan?.stages.length ?? request.total_stages;
+/** A mission outranks what the agent says of itself. */
+function firstRow(request: StartRequest, assignment: Assignment | null): Row {
+  const domain = assignment?.domain ?? spelled(DOMAINS, request.domain ?? 'general');
+  const task = assignment?.task ?? oneLine(request.task ?? '');
+  const total = assignment?.stages.length ?? request.total_stages;
   if (!domain) throw new Error(`The domain must be one of ${DOMAINS.join(', ')}. Call start again with one of them.`);
   if (!task) throw new Error('The task is empty. Call start again with one sentence on what you will do.');
   if (total === undefined) throw new Error('The number of stages is missing. Call start again with it.');
@@ -43,7 +44,7 @@ function firstRow(request: StartRequest, plan: Plan | null): Row {
     agent_id: request.agent_id,
     domain,
     task,
-    stage_label: plan?.stages[0]?.label ?? (oneLine(request.label ?? '') || 'Stage 1'),
+    stage_label: assignment?.stages[0]?.label ?? (oneLine(request.label ?? '') || 'Stage 1'),
     stage: 1,
     total_stages: total,
     progress_pct: total >= 1 ? progressAt(1, total) : 0,
@@ -105,12 +106,13 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
   const { agent_id: agentId } = request;
   checkId(agentId);
   if (request.parent) checkId(request.parent);
-  const plan = readPlan(folder, agentId);
-  if (plan?.blockedBy.length) {
-    throw new Error(`${agentId} may start only when ${plan.blockedBy.join(' and ')} is approved. End your turn.`);
+  const assignment = readAssignment(folder, agentId);
+  if (assignment?.blockedBy.length) {
+    throw new Error(`${agentId} may start only when ${assignment.blockedBy.join(' and ')} is approved. End your turn.`);
   }
+  if (assignment?.worktree?.next) throw new Error(`The worktree of ${agentId} is not ready yet. End your turn.`);
   // Bad input is refused before anything is created, even when there is work to resume.
-  if (request.task !== undefined) firstRow(request, plan);
+  if (request.task !== undefined) firstRow(request, assignment);
   folder.ensure();
 
   let resumed = false;
@@ -118,16 +120,16 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     const earlier = unfinished(context, agentId, stored);
     resumed = earlier !== null;
     if (earlier) {
-      if (!plan) checkSameWork(request, earlier.row);
+      if (!assignment) checkSameWork(request, earlier.row);
       const active = { status: 'active', awaiting: null, error_msg: null, reviewer_verdict: null } as const;
       return withRow({ ...earlier, owner: self }, earlier.gate ? {} : active);
     }
-    if (plan && stored?.row.status === 'complete') {
+    if (assignment && stored?.row.status === 'complete') {
       throw new Error(
-        `${agentId} has finished its part of the mission "${plan.mission}". Use another id for new work.`,
+        `${agentId} has finished its part of the mission "${assignment.mission}". Use another id for new work.`,
       );
     }
-    const fresh = freshRecord(newId(), firstRow(request, plan), Date.now());
+    const fresh = freshRecord(newId(), firstRow(request, assignment), Date.now());
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.run}`));
     return { ...fresh, owner: self };
   });

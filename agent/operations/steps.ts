@@ -1,15 +1,17 @@
 // The operations that end a stage without the operator.
+import type { Assignment } from '../../shared/mission/assignment';
 import * as steps from '../../shared/record-steps';
-import type { AgentRecord, Plan } from '../../shared/records';
+import type { AgentRecord } from '../../shared/records';
 import { oneLine } from '../../shared/text';
+import { readAssignment } from '../../state/assignments';
 import { readRecord } from '../../state/records';
-import { change, checkId, outcomeOf, own, readPlan, refuseAtGate, type Context, type Outcome } from './context';
+import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
 import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
 
-function checkUngated(record: AgentRecord, plan: Plan | null, verb: 'stage' | 'done'): void {
+function checkUngated(record: AgentRecord, assignment: Assignment | null, verb: 'stage' | 'done'): void {
   const { agent_id: id, stage: at, total_stages: total } = record.row;
   refuseAtGate(record);
-  if (record.mustGate || plan?.stages[at - 1]?.gate) {
+  if (record.mustGate || assignment?.stages[at - 1]?.gate) {
     throw new Error(`Stage ${at} of ${id} needs the operator's approval. Call gate with its output, not ${verb}.`);
   }
   if (verb === 'stage' && at === total) {
@@ -23,10 +25,10 @@ function checkUngated(record: AgentRecord, plan: Plan | null, verb: 'stage' | 'd
 /** Checks the call against the record as it stands, so that a refusal touches nothing. */
 function prepare(context: Context, request: StageRequest, verb: 'stage' | 'done') {
   checkId(request.agent_id);
-  const plan = readPlan(context.folder, request.agent_id);
+  const assignment = readAssignment(context.folder, request.agent_id);
   const check = (stored: AgentRecord | null): AgentRecord => {
     const record = own(context, request.agent_id, stored);
-    checkUngated(record, plan, verb);
+    checkUngated(record, assignment, verb);
     return record;
   };
   const current = check(readRecord(context.folder, request.agent_id));
@@ -35,7 +37,7 @@ function prepare(context: Context, request: StageRequest, verb: 'stage' | 'done'
     change(context, request.agent_id, (stored) => {
       const record = check(stored);
       saveOutput(context.folder, record, submission);
-      return steps.advance(record, nextLabel(record, request, plan));
+      return steps.advance(record, nextLabel(record, request, assignment));
     });
   return { current, finish };
 }

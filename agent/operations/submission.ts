@@ -1,6 +1,7 @@
 import { LIMITS, megabytes } from '../../shared/limits';
+import type { Assignment } from '../../shared/mission/assignment';
 import { stageRef } from '../../shared/names';
-import type { AgentRecord, Plan } from '../../shared/records';
+import type { AgentRecord } from '../../shared/records';
 import { composeStageOutput, parseStageOutput, type Submission } from '../../shared/stage-output';
 import { clip, oneLine } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
@@ -32,5 +33,5 @@ export function saveOutput(folder: StateFolder, { row, gate }: AgentRecord, subm
   writeOutput(folder, stageRef(row.agent_id, row.stage), text);
 }
 
-export const nextLabel = ({ row }: AgentRecord, request: StageRequest, plan: Plan | null): string | null =>
-  plan?.stages[row.stage]?.label ?? (clip(oneLine(request.label ?? ''), 500) || null);
+export const nextLabel = ({ row }: AgentRecord, request: StageRequest, assignment: Assignment | null): string | null =>
+  assignment?.stages[row.stage]?.label ?? (clip(oneLine(request.label ?? ''), 500) || null);

@@ -5,13 +5,14 @@ import { recordRules } from '../../shared/records';
 import { writtenAt, type Row } from '../../shared/row';
 import { wasDelivered } from '../../shared/supervision/delivery';
 import { MEMORY_FORMAT, type Tracked } from '../../shared/supervision/memory';
+import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { resolveRef } from '../../state/outputs';
 import { peekPrivate } from '../../state/private-file';
 import { readRecord } from '../../state/records';
 import { peekRow } from '../../state/rows';
 import { waitFor } from '../../state/watch';
-import { change, checkId, outcomeOf, own, readPlan, refuseAtGate, type Context, type Outcome } from './context';
+import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
 
 export interface WaitOutcome extends Outcome {
   action: 'approved' | 'waiting';
@@ -29,7 +30,7 @@ function find(folder: StateFolder, agentId: string, since: number): { row: Row; 
   const fileRow = peekRow(folder, agentId);
   const record = readRecord(folder, agentId);
   if (record && recordRules(record, fileRow)) {
-    const current = !record.dismissed || writtenAt(record.row) + 1000 > since || readPlan(folder, agentId);
+    const current = !record.dismissed || writtenAt(record.row) + 1000 > since || readAssignment(folder, agentId);
     return current ? record : null;
   }
   const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents.find(

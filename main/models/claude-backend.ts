@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { claudeEnv } from '../../adapters/claude-code/payers';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from '../../adapters/claude-code/stream';
-import { run, type Program } from '../../system/processes/execute';
+import { execute, type Program } from '../../system/processes/execute';
 import {
   httpFailure,
   MAX_SEARCH_TURNS,
@@ -36,13 +36,16 @@ export function claudeBackend(claude: Program): Backend {
   async function ask({ model, system, prompt, signal }: Question, flags: string[]) {
     const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-job-'));
     // By default Claude Code retries for minutes, and the deadline would then hide the cause.
-    const env = { ...claudeEnv(null), CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' };
+    const env = { ...claudeEnv(), CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' };
     const args = [...STREAM_FLAGS, ...ISOLATION, ...BUDGET, '--model', model, '--system-prompt', system, ...flags];
-    const { code, stdout, stderr } = await run(claude, args, { cwd, env, signal, input: userMessage(prompt) }).finally(
-      () => {
-        fs.rm(cwd, { recursive: true, force: true, maxRetries: 3 }, () => {});
-      },
-    );
+    const { code, stdout, stderr } = await execute(claude, args, {
+      cwd,
+      env,
+      signal,
+      input: userMessage(prompt),
+    }).finally(() => {
+      fs.rm(cwd, { recursive: true, force: true, maxRetries: 3 }, () => {});
+    });
     const lines = stdout.split('\n').flatMap((line) => parseStreamLine(line) ?? []);
     const result = lines.findLast(({ type }) => type === 'result');
     if (!result) throw new Error(`Claude Code exited with code ${code} and no answer. ${stderr.trim().slice(0, 300)}`);

@@ -54,7 +54,7 @@ export class Board {
   }
 
   draw(memory: Memory, quietMs: number, isQueued: (job: Job | null) => boolean): CardChanges {
-    const { records, activity: activities, plans, outputs, reading } = this.#observer;
+    const { records, activity: activities, assignments, outputs, reading } = this.#observer;
     const changes: CardChanges = { cards: [], removed: [] };
     const prompts = this.prompts();
     const now = Date.now();
@@ -71,7 +71,7 @@ export class Board {
       const facts = {
         record,
         activity: activity && activity.run === agent.run ? activity : null,
-        plan: plans.values.get(key) ?? null,
+        assignment: assignments.values.get(key) ?? null,
         prompts: prompts.get(key) ?? NO_PROMPTS,
         output: agent.gate && outputs.facts(key),
         rowWarning: reading?.warnings.get(key) ?? null,

@@ -8,6 +8,7 @@ import { messageOf } from '../../shared/text';
 import type { GateContent } from '../../state/gate-content';
 import { readOutput, resolveRef } from '../../state/outputs';
 import { namesIn, stampOf } from '../../state/read';
+import { maskSecrets } from '../../state/secrets';
 import type { Supervisor } from './supervisor';
 
 const DIFF_BUDGET_MS = 3000;
@@ -60,7 +61,7 @@ export async function readRedoDiff(supervisor: Supervisor, agentId: string): Pro
   const before = agent.sentBack && supervisor.ledger.history.content(agent.sentBack.hash);
   if (!before) throw new Error('The version that was sent back is no longer in history.');
   const body = ({ text }: GateContent): string => {
-    const { work, summary, confidence } = parseStageOutput(text);
+    const { work, summary, confidence } = parseStageOutput(maskSecrets(text));
     return `${[work, summary, confidence].join('\n\n')}\n`;
   };
   const [old, current] = [body(before), body(supervisor.contentOf(agent))];

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../shared/card';
-import { ACTIVITY_FORMAT, DECISION_FORMAT, PLAN_FORMAT, PROMPT_FORMAT, RECORD_FORMAT } from '../../shared/records';
+import { ASSIGNMENT_FORMAT } from '../../shared/mission/assignment';
+import { ACTIVITY_FORMAT, DECISION_FORMAT, PROMPT_FORMAT, RECORD_FORMAT } from '../../shared/records';
 import type { World } from '../../shared/supervision/reconcile';
 import { messageOf } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
@@ -21,7 +22,7 @@ const modifiedAt = (file: string): number => (fs.existsSync(file) ? fs.statSync(
 export class Observer {
   readonly records;
   readonly activity;
-  readonly plans;
+  readonly assignments;
   readonly prompts;
   readonly outputs;
   reading: RowsReading | null = null;
@@ -43,13 +44,13 @@ export class Observer {
     this.#rows = new RowsReader(folder.agents);
     this.records = new FolderCache(folder.dir('agents'), RECORD_FORMAT);
     this.activity = new FolderCache(folder.dir('activity'), ACTIVITY_FORMAT);
-    this.plans = new FolderCache(folder.dir('plans'), PLAN_FORMAT);
+    this.assignments = new FolderCache(folder.dir('plans'), ASSIGNMENT_FORMAT);
     this.prompts = new FolderCache(folder.dir('prompts'), PROMPT_FORMAT);
     this.outputs = new OutputCache(folder);
   }
 
   get #caches() {
-    return [this.records, this.activity, this.plans, this.prompts];
+    return [this.records, this.activity, this.assignments, this.prompts];
   }
 
   get dirs(): string[] {

@@ -170,7 +170,7 @@ export class Supervisor {
 
   /** What the agent's mission says to check at its present stage. */
   checkOf({ row }: Tracked): string {
-    return this.observer.plans.values.get(keyOf(row.agent_id))?.stages[shownStage(row) - 1]?.check ?? '';
+    return this.observer.assignments.values.get(keyOf(row.agent_id))?.stages[shownStage(row) - 1]?.check ?? '';
   }
 
   contentOf(agent: Tracked): HashedContent {

@@ -1,32 +1,33 @@
-import type { SeatView } from '../../shared/mission/run';
+import type { MemberView } from '../../shared/mission/views';
 import { dependencyName, keyOf } from '../../shared/names';
 import { clip } from '../../shared/text';
 
 const BOX = { width: 190, height: 46, gapX: 80, gapY: 12 };
 
-const blockers = ({ after }: SeatView): string =>
+const blockers = ({ after }: MemberView): string =>
   after
     .filter(({ met }) => !met)
     .map(dependencyName)
     .join(', ');
 
-export function seatWords(seat: SeatView, paused: boolean): string {
-  const stage = `stage ${seat.stage} of ${seat.totalStages}`;
+export function memberWords(member: MemberView, paused: boolean): string {
+  const stage = `stage ${member.stage} of ${member.totalStages}`;
   const words = {
-    blocked: `blocked by ${blockers(seat)}`,
+    blocked: `blocked by ${blockers(member) || 'a conflict'}`,
+    preparing: 'getting ready',
     queued: paused ? 'paused' : 'queued',
     manual: 'ready for your terminal',
-    working: seat.stage ? `working, ${stage}` : 'starting',
+    working: member.stage ? `working, ${stage}` : 'starting',
     'at-gate': `at its gate, ${stage}`,
     halted: 'halted',
     done: 'complete',
   };
-  return seat.asking ? 'asks for permission' : words[seat.state];
+  return member.asking ? 'asks for permission' : words[member.state];
 }
 
 /** Each agent stands one column to the right of all that it comes after. */
-function positions(seats: SeatView[]): Map<string, { x: number; y: number }> {
-  const byKey = new Map(seats.map((seat) => [keyOf(seat.agentId), seat]));
+function positions(members: MemberView[]): Map<string, { x: number; y: number }> {
+  const byKey = new Map(members.map((member) => [keyOf(member.agentId), member]));
   const depths = new Map<string, number>();
   function depthOf(key: string): number {
     const depth =
@@ -46,8 +47,8 @@ function positions(seats: SeatView[]): Map<string, { x: number; y: number }> {
   );
 }
 
-export function DependencyPicture({ seats, paused }: { seats: SeatView[]; paused: boolean }) {
-  const places = positions(seats);
+export function DependencyPicture({ members, paused }: { members: MemberView[]; paused: boolean }) {
+  const places = positions(members);
   const at = (agentId: string) => places.get(keyOf(agentId)) ?? { x: 0, y: 0 };
   const width = Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width + 2;
   const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + 2;
@@ -58,9 +59,9 @@ export function DependencyPicture({ seats, paused }: { seats: SeatView[]; paused
         width={width}
         height={height}
         role="img"
-        aria-label={`Dependencies. ${seats.map((seat) => `${seat.agentId}: ${seatWords(seat, paused)}`).join('. ')}`}
+        aria-label={`Dependencies. ${members.map((member) => `${member.agentId}: ${memberWords(member, paused)}`).join('. ')}`}
       >
-        {seats.flatMap(({ agentId, after }) =>
+        {members.flatMap(({ agentId, after }) =>
           after.map((other, index) => {
             const [x1, y1] = [at(other.agentId).x + BOX.width, at(other.agentId).y + BOX.height / 2];
             const [x2, y2] = [at(agentId).x, at(agentId).y + BOX.height / 2];
@@ -72,18 +73,18 @@ export function DependencyPicture({ seats, paused }: { seats: SeatView[]; paused
             );
           }),
         )}
-        {seats.map((seat) => (
+        {members.map((member) => (
           <g
-            key={seat.agentId}
-            className={`node ${seat.asking ? 'at-gate' : seat.state}`}
-            transform={`translate(${at(seat.agentId).x} ${at(seat.agentId).y})`}
+            key={member.agentId}
+            className={`node ${member.asking ? 'at-gate' : member.state}`}
+            transform={`translate(${at(member.agentId).x} ${at(member.agentId).y})`}
           >
             <rect width={BOX.width} height={BOX.height} rx={7} />
             <text x={10} y={19}>
-              {clip(seat.agentId, 20)}
+              {clip(member.agentId, 20)}
             </text>
             <text x={10} y={36} className="detail">
-              {clip(seatWords(seat, paused), 28)}
+              {clip(memberWords(member, paused), 28)}
             </text>
           </g>
         ))}

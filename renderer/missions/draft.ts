@@ -25,7 +25,8 @@ export interface AgentDraft extends WorkerDraft {
   owns?: string[];
 }
 
-export interface MissionDraft extends WorkerDraft, Pick<Mission, 'name' | 'workspace' | 'permission_mode' | 'allow'> {
+export interface MissionDraft
+  extends WorkerDraft, Pick<Mission, 'name' | 'workspace' | 'permission_mode' | 'allow' | 'setup'> {
   parallel?: string | number;
   agents: AgentDraft[];
 }
@@ -54,5 +55,7 @@ export function tidy(mission: MissionDraft): MissionDraft {
     return items?.length ? items : undefined;
   };
   const agents = mission.agents.map((agent) => ({ ...agent, after: filled(agent.after), owns: filled(agent.owns) }));
-  return JSON.parse(JSON.stringify({ ...mission, allow: filled(mission.allow), agents })) as MissionDraft;
+  return JSON.parse(
+    JSON.stringify({ ...mission, allow: filled(mission.allow), setup: filled([mission.setup ?? []].flat()), agents }),
+  ) as MissionDraft;
 }

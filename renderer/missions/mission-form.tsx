@@ -28,6 +28,7 @@ function LaunchDialog({
   const payer = usePayer();
   const [ownTerminals, setOwnTerminals] = useState(false);
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+  const places = useReply('describeLaunch', { mission, fileId });
   const backend: BackendName | null = payer?.kind === 'ready' ? payer.backend : null;
   function launch(): void {
     setState({ busy: true });
@@ -43,11 +44,12 @@ function LaunchDialog({
       onClose={onClose}
       submit={ownTerminals ? 'Prepare prompts' : 'Launch workers'}
       onSubmit={launch}
-      disabled={state.busy || (!backend && !ownTerminals)}
-      error={state.error}
+      disabled={state.busy || !places.value || (!backend && !ownTerminals)}
+      error={state.error ?? places.error}
     >
       <p>
-        {plural(mission.agents.length, 'agent')} will work in <code>{checked.workspace}</code>
+        {plural(mission.agents.length, 'agent')} will work {places.value?.length ? 'on' : 'in'}{' '}
+        <code>{checked.workspace}</code>
       </p>
       {!ownTerminals && (
         <p>{backend ? <strong>Paid by {PAYERS[backend]}.</strong> : payer?.kind === 'none' && payer.help}</p>
@@ -57,6 +59,13 @@ function LaunchDialog({
           Permission prompts come to this window.
           {unasked.length > 0 && ` Allowed without asking: ${unasked.join(', ')}.`}
         </p>
+      )}
+      {places.value && places.value.length > 0 && (
+        <ul className="launch-notes">
+          {places.value.map((note, at) => (
+            <li key={at}>{note}</li>
+          ))}
+        </ul>
       )}
       {checked.notes.map((note) => (
         <p key={note} className="muted">
@@ -150,6 +159,15 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
               onChange={(on) => change({ permission_mode: on ? 'acceptEdits' : undefined })}
             />
           </div>
+          {(mission.setup || mission.worktree || mission.agents.some(({ worktree }) => worktree)) && (
+            <Field label="Set-up" hint="Commands that make a new worktree ready to work in, one a line.">
+              <textarea
+                rows={1}
+                placeholder="npm ci"
+                {...typed([mission.setup ?? []].flat().join('\n'), (text) => change({ setup: text.split('\n') }))}
+              />
+            </Field>
+          )}
           <Faults faults={faultsOf(undefined)} />
         </fieldset>
         {mission.agents.map((agent, at) => (

@@ -3,9 +3,10 @@ import { toast } from '../actions';
 import { call } from '../bridge';
 import { useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
+import { Archives } from './archives';
 import { blankAgent, useDraft } from './draft';
 import { MissionForm } from './mission-form';
-import { RunPanel } from './run-panel';
+import { MissionPanel } from './mission-panel';
 
 async function openFile(): Promise<void> {
   try {
@@ -17,7 +18,7 @@ async function openFile(): Promise<void> {
 }
 
 export function MissionsView() {
-  const runs = useApp((app) => app.runs);
+  const missions = useApp((app) => app.missions);
   const draft = useDraft(({ mission }) => mission);
   if (draft) return <MissionForm mission={draft} />;
   return (
@@ -34,15 +35,16 @@ export function MissionsView() {
         <BusyButton onPress={openFile}>Open a mission file…</BusyButton>
       </div>
       <div className="page-body">
-        {runs.map((run) => (
-          <RunPanel key={run.id} run={run} />
+        {missions.map((mission) => (
+          <MissionPanel key={mission.id} mission={mission} />
         ))}
-        {!runs.length && (
+        {!missions.length && (
           <p className="nothing">
             A mission is a team of agents with their stages, gates and dependencies. Launch one, and its workers report
             here.
           </p>
         )}
+        <Archives version={missions.length} />
       </div>
     </div>
   );

@@ -128,6 +128,12 @@ export function SettingsView() {
                 : 'Leave it empty for the default.'
             }
           />
+          <FolderInput
+            label="Worktree folder"
+            value={bound('worktreeRoot').value}
+            onChange={(value) => edit('worktreeRoot', value)}
+            hint="New missions make their worktrees here."
+          />
           {number(
             'contextWindow',
             'Context window',

@@ -9,10 +9,11 @@ interface Props {
   cancel?: string;
   disabled?: boolean;
   error?: string | null;
+  wide?: boolean;
 }
 
 /** Cancel comes before the main button, so that a stray Enter in a plain confirmation cancels. */
-export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Cancel', disabled, error }: Props) {
+export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Cancel', disabled, error, wide }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -30,12 +31,18 @@ export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Ca
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.repeat) send(event);
   };
   return (
-    <dialog ref={ref} aria-labelledby={titleId} onCancel={onClose} onKeyDown={onKeyDown}>
+    <dialog
+      ref={ref}
+      className={wide ? 'roomy' : undefined}
+      aria-labelledby={titleId}
+      onCancel={(event) => (event.preventDefault(), onClose())}
+      onKeyDown={onKeyDown}
+    >
       <form onSubmit={send}>
         <h2 id={titleId}>{title}</h2>
         {children}
         {error && (
-          <p className="bad" role="alert">
+          <p className="bad lines" role="alert">
             {error}
           </p>
         )}

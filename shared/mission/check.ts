@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import { compileGlob, GlobIndex } from '../globs';
 import { keyOf, parseDependency } from '../names';
 import { clip, messageOf } from '../text';
-import { agentIn, dependenciesOf, hasWorktree } from './plan';
+import { agentIn, dependenciesOf, hasWorktree } from './implied';
 import { KEYS, missionSchema, type Fault, type Mission, type MissionAgent } from './schema';
 
 const MOST_FAULTS = 100;

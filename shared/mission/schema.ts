@@ -12,6 +12,8 @@ const described = <T extends z.ZodMiniType>(schema: T, description: string): T =
 const words = (max: number) => textUpTo(max).check(z.trim(), z.minLength(1, 'it must not be empty'));
 const list = <T extends z.ZodMiniType>(item: T, max: number) => z.array(item).check(z.maxLength(max));
 
+const command = words(4000);
+
 const stageSchema = z.strictObject({
   label: described(words(500), 'What the stage does'),
   gate: described(z.optional(z.boolean()), 'The operator must approve this stage'),
@@ -48,6 +50,10 @@ export const missionSchema = z.strictObject({
   $schema: z.optional(z.string()),
   name: words(200),
   workspace: described(words(4096), 'The folder that agents work in, relative to this file'),
+  setup: described(
+    z.optional(z.union([command, list(command, 50)], 'give a command, or a list of commands')),
+    'A command, or a list, that makes each new worktree ready to work in, such as npm ci',
+  ),
   parallel: described(z.optional(between(1, 32)), 'The most workers that run at once. 3 if left out'),
   permission_mode: described(
     z.optional(z.enum(PERMISSION_MODES)),

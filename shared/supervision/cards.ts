@@ -1,7 +1,8 @@
 import type { Card, CardState, GateView, PromptView } from '../card';
-import type { Activity, AgentRecord, Plan, Prompt } from '../records';
+import type { Assignment } from '../mission/assignment';
+import type { Activity, AgentRecord, Prompt } from '../records';
 import { isFinished, shownStage } from '../row';
-import { clip, oneLine } from '../text';
+import { clip, oneLine, someOf } from '../text';
 import { gistOf, subjectOf } from '../tool-call';
 import { answersFor } from './commands';
 import { unanswered } from './delivery';
@@ -14,6 +15,8 @@ export interface OutputFacts {
   summary: string;
   missing: string[];
   garbled: boolean;
+  /** Where it holds likely secrets. */
+  secrets: string[];
   problem: string | null;
 }
 
@@ -22,7 +25,7 @@ export interface Surroundings {
   order: number;
   record: AgentRecord | null;
   activity: Activity | null;
-  plan: Plan | null;
+  assignment: Assignment | null;
   prompts: Prompt[];
   output: OutputFacts | null;
   rowWarning: string | null;
@@ -100,11 +103,14 @@ function warningsOf(
   { row, gate, mark, skipped }: Tracked,
   { output, rowWarning, idShared, record, gone, benched }: Surroundings,
 ): string[] {
+  const leftOut = record?.gate?.snapshot?.leftOut ?? [];
   const warnings = [
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
+    gate && output?.secrets.length && `Likely secret in ${someOf(output.secrets)}.`,
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',
+    leftOut.length > 0 && `Left out, as ignored by your workspace or linked from outside: ${someOf(leftOut)}.`,
     gate && gone && !benched && 'The waiting process is gone. A decision is kept until the agent is continued.',
     gate && gone && benched && 'A decision is kept until its mission gives it a worker again.',
     record?.gate &&
@@ -144,7 +150,7 @@ export function cardOf(agent: Tracked, around: Surroundings): Card {
     parent: row.spawned_by,
     connected: record !== null,
     demo: around.demo,
-    mission: around.plan?.mission ?? null,
+    mission: around.assignment?.mission ?? null,
     warnings: warningsOf(agent, around),
     gate: gate && gateView(agent, gate, around),
     prompts: around.prompts.map(promptView),

@@ -26,7 +26,7 @@ export function checkLastingPlace(): void {
   if (!isInLastingPlace()) throw new Error('Move AgenticOS to the Applications folder first, and open it from there.');
 }
 
-const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 export function writeShellShim(file: string): void {
   const { command, args } = cliProgram();

@@ -1,5 +1,10 @@
-import { execFile } from 'node:child_process';
-import { codeOf } from '../../state/read';
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import treeKill from 'tree-kill';
+import { megabytes } from '../../shared/limits';
+import { duration } from '../../shared/text';
+import { causeOf, codeOf } from '../../state/read';
 
 /** A program and its first arguments, to be run without a shell. */
 export interface Program {
@@ -8,11 +13,13 @@ export interface Program {
   env?: Record<string, string>;
 }
 
-export interface RunOptions {
+export interface ExecuteOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   input?: string;
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number;
+  maxBytes?: number;
 }
 
 export interface Finished {
@@ -21,19 +28,66 @@ export interface Finished {
   stderr: string;
 }
 
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+/** Time to clear its lock files, which git does on SIGTERM. */
+const GRACE_MS = 2000;
+/** A daemon that the program started may hold its pipes open for ever. */
+const DRAIN_MS = 1000;
 
-/** Runs a program without a shell. Rejects only when it could not run to an exit code. */
-export function run(program: Program, args: string[], { input = '', ...options }: RunOptions = {}): Promise<Finished> {
+export class TooMuchOutput extends Error {}
+
+// Windows would otherwise look for a program in the working folder first, where an agent can put one.
+if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
+
+/** Runs a program without a shell. Rejects only when it could not run to an exit code, and then ends its whole tree. */
+export function execute(program: Program, args: string[], options: ExecuteOptions = {}): Promise<Finished> {
+  const { cwd, input = '', signal, timeoutMs, maxBytes = MAX_OUTPUT_BYTES } = options;
+  const name = path.basename(program.command);
   return new Promise((resolve, reject) => {
+    if (signal?.aborted) return reject(new Error(`${name} was cancelled.`));
+    if (cwd && !fs.existsSync(cwd)) return reject(new Error(`The folder ${cwd} is no longer there.`));
     const env = { ...(options.env ?? process.env), ...program.env };
-    const settings = { ...options, env, windowsHide: true, maxBuffer: MAX_OUTPUT_BYTES };
-    const child = execFile(program.command, [...program.args, ...args], settings, (error, stdout, stderr) => {
-      if (!error || typeof error.code === 'number') return resolve({ code: Number(error?.code ?? 0), stdout, stderr });
-      const cause = error.signal ? `it was killed by ${error.signal}` : (codeOf(error) ?? error.message);
-      reject(new Error(`${program.command} did not finish: ${cause}.`, { cause: error }));
+    const child = spawn(program.command, [...program.args, ...args], { cwd, env, windowsHide: true });
+    const timers: NodeJS.Timeout[] = [];
+    let failure: Error | undefined;
+
+    function end(cause: Error): void {
+      const { pid, exitCode, signalCode } = child;
+      if (!failure && pid && exitCode === null && !signalCode) {
+        treeKill(pid, 'SIGTERM');
+        timers.push(setTimeout(() => treeKill(pid, 'SIGKILL'), GRACE_MS));
+      }
+      failure ??= cause;
+    }
+    const cancel = (): void => end(new Error(`${name} was cancelled.`));
+    signal?.addEventListener('abort', cancel);
+    if (timeoutMs)
+      timers.push(setTimeout(() => end(new Error(`${name} did not finish in ${duration(timeoutMs)}.`)), timeoutMs));
+
+    let size = 0;
+    const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
+      const chunks: Buffer[] = [];
+      stream.on('data', (chunk: Buffer) => {
+        if ((size += chunk.length) > maxBytes) end(new TooMuchOutput(`${name} printed over ${megabytes(maxBytes)}.`));
+        else chunks.push(chunk);
+      });
+      return () => Buffer.concat(chunks).toString();
+    }) as [() => string, () => string];
+
+    child.on('error', (error) => {
+      const why = codeOf(error) === 'ENOENT' ? 'is not installed, or not on PATH' : `cannot run: ${causeOf(error)}`;
+      failure ??= new Error(`${name} ${why}.`, { cause: error });
+    });
+    // After a turn of the event loop, so that what is already in the pipes is read even if this process was stalled.
+    const stopReading = (): void => void setImmediate(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()));
+    child.on('exit', () => timers.push(setTimeout(stopReading, DRAIN_MS)));
+    child.on('close', (code, killedBy) => {
+      timers.forEach(clearTimeout);
+      signal?.removeEventListener('abort', cancel);
+      if (failure || code === null) reject(failure ?? new Error(`${name} was killed by ${killedBy}.`));
+      else resolve({ code, stdout: stdout(), stderr: stderr() });
     });
     // A program that exits early closes the pipe; its exit code tells the story.
-    child.stdin?.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {}).end(input);
   });
 }

@@ -1,5 +1,5 @@
 import treeKill from 'tree-kill';
-import { run } from './execute';
+import { execute } from './execute';
 
 /** Set in a worker's environment, and so inherited by all that it starts. */
 export const WORKER_MARK = 'AGENTICOS_WORKER';
@@ -10,7 +10,7 @@ const kill = (pid: number): Promise<unknown> => new Promise((resolve) => treeKil
 export async function killWorker(pid: number | undefined, mark: string): Promise<void> {
   if (pid) await kill(pid);
   if (process.platform === 'win32') return;
-  const { stdout } = await run({ command: 'ps', args: [] }, ['axeww', '-o', 'pid=,command=']).catch(() => ({
+  const { stdout } = await execute({ command: 'ps', args: [] }, ['axeww', '-o', 'pid=,command=']).catch(() => ({
     stdout: '',
   }));
   const strays = stdout.split('\n').filter((line) => `${line} `.includes(` ${WORKER_MARK}=${mark} `));

@@ -1,6 +1,6 @@
 // What a mission file implies for each agent.
 import { keyOf, parseDependency, type Dependency } from '../names';
-import type { Plan } from '../records';
+import type { Assignment } from './assignment';
 import type { Mission, MissionAgent } from './schema';
 
 export const DEFAULT_PARALLEL = 3;
@@ -26,7 +26,7 @@ function impliedGates(mission: Mission, agent: MissionAgent): Map<number, string
   return implied;
 }
 
-export function stagesOf(mission: Mission, agent: MissionAgent): Plan['stages'] {
+export function stagesOf(mission: Mission, agent: MissionAgent): Assignment['stages'] {
   const implied = impliedGates(mission, agent);
   return agent.stages.map(({ label, gate, check = '' }, at) => ({
     label,
@@ -35,10 +35,18 @@ export function stagesOf(mission: Mission, agent: MissionAgent): Plan['stages'] 
   }));
 }
 
-export const planNotes = (mission: Mission): string[] =>
-  mission.agents.flatMap((agent) =>
+export const usesWorktrees = (mission: Mission): boolean => mission.agents.some((agent) => hasWorktree(mission, agent));
+
+export const setupOf = ({ setup = [] }: Mission): string[] => [setup].flat();
+
+/** What the file implies and does not say. */
+export function missionNotes(mission: Mission): string[] {
+  const gates = mission.agents.flatMap((agent) =>
     [...impliedGates(mission, agent)].flatMap(([stage, why]) => {
       const { gate, check } = agent.stages[stage - 1] ?? {};
       return gate || check ? [] : [`Stage ${stage} of ${agent.id} will be a gate, because ${why}.`];
     }),
   );
+  const idle = setupOf(mission).length > 0 && !usesWorktrees(mission);
+  return idle ? [...gates, 'The set-up will not run: it is for worktrees, and no agent has one.'] : gates;
+}

@@ -2,12 +2,15 @@
 import { dialog } from 'electron';
 import os from 'node:os';
 import path from 'node:path';
-import { inspectMission, loadMission, writeMission } from '../../system/mission-file';
-import type { MissionFile, Reply, Request } from '../../shared/ipc';
-import { planNotes } from '../../shared/mission/plan';
-import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { isObject } from '../../shared/validation';
-import { newId } from '../../state/write';
+import type { MissionFile, Reply, Request } from '../shared/ipc';
+import { missionNotes } from '../shared/mission/implied';
+import { describeFaults, type Mission } from '../shared/mission/schema';
+import { isObject } from '../shared/validation';
+import { newId } from '../state/write';
+import { MISSION_FILE } from '../supervisor/missions/archives';
+import { adoptLoginEnvironment } from '../system/environment';
+import { describeWorktrees } from '../system/git/worktree-notes';
+import { inspectMission, loadMission, writeMission } from '../system/mission-file';
 
 const FILTERS = [{ name: 'Missions', extensions: ['yaml', 'yml', 'json'] }];
 const picked = new Map<string, string>();
@@ -21,7 +24,8 @@ function remember(file: string): MissionFile {
 }
 
 /** A relative workspace goes by the mission's file or, before there is one, by the home folder. */
-function inspect({ mission, fileId }: Draft) {
+async function inspect({ mission, fileId }: Draft) {
+  await adoptLoginEnvironment();
   const file = picked.get(fileId ?? '');
   return inspectMission(mission, file ? path.dirname(file) : os.homedir());
 }
@@ -36,7 +40,7 @@ export async function open(): Promise<Reply<'openMission'>> {
 
 export async function check(draft: Draft): Promise<Reply<'checkMission'>> {
   const { mission, faults } = await inspect(draft);
-  return { workspace: mission?.workspace ?? null, faults, notes: mission ? planNotes(mission) : [] };
+  return { workspace: mission?.workspace ?? null, faults, notes: mission ? missionNotes(mission) : [] };
 }
 
 export async function sound(draft: Draft): Promise<Mission> {
@@ -61,4 +65,15 @@ export async function save(draft: Draft): Promise<Reply<'saveMission'>> {
   const workspace = typeof typed === 'string' ? typed : mission.workspace;
   writeMission(filePath, { ...mission, workspace });
   return { ...remember(filePath), workspace };
+}
+
+export const describeLaunch = async (draft: Draft, worktreeRoot: string): Promise<string[]> =>
+  describeWorktrees(await sound(draft), worktreeRoot);
+
+/** An archived mission, for the form. It is not tied to its file, so saving leaves the archive alone. */
+export async function reuse(dir: string): Promise<Mission> {
+  const file = path.join(dir, MISSION_FILE);
+  const { mission, faults } = await loadMission(file);
+  if (!mission) throw new Error(describeFaults(file, faults));
+  return mission;
 }

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
-import type { HistoryEntry } from '../shared/history';
+import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
 import { decisionWords, OUTCOMES, timeWaited } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
 import { keyOf } from '../shared/names';
 import { fenced, timestamp } from '../shared/text';
-import type { GateContent } from '../state/gate-content';
-import type { History } from '../state/history';
-import { renameWithRetry, writeFailure } from '../state/write';
+import type { GateContent } from './gate-content';
+import type { History } from './history';
+import { maskedThroughout } from './secrets';
+import { renameWithRetry, writeFailure } from './write';
 
 /** Agents' text goes only inside fences, so it stays text in whatever renders the export. */
 function asMarkdown(entry: HistoryEntry, content: GateContent | null): string {
@@ -39,14 +40,15 @@ export async function exportHistory(
     do {
       const page = history.search(query, cursor, deep);
       let chunk = '';
-      for (const entry of page.entries) {
+      // What an earlier version stored was not masked.
+      for (const entry of page.entries.map(maskedThroughout)) {
         const name = `${entry.id}:${entry.hash}`;
         if (written.has(name) || (only && (entry.at < only.since || !only.keys.has(keyOf(entry.agentId))))) continue;
-        const content = history.content(entry.hash);
+        const content = maskedThroughout(history.content(entry.hash));
         chunk +=
           format === 'md'
             ? asMarkdown(entry, content)
-            : `${written.size ? ',' : ''}\n${JSON.stringify({ ...entry, content })}`;
+            : `${written.size ? ',' : ''}\n${JSON.stringify({ version: EVENT_FORMAT.version, ...entry, content })}`;
         written.add(name);
       }
       yield chunk;

@@ -1,0 +1,9 @@
+import type { Runner } from '../runner';
+import { findClaude } from './find';
+import { ClaudeWorker } from './worker';
+
+/** Throws if Claude Code is not installed. */
+export function claudeRunner(claudePath: string): Runner {
+  const claude = findClaude(claudePath);
+  return { startWorker: (spec) => new ClaudeWorker(claude, spec) };
+}

@@ -1,0 +1,211 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from '../testing/fixtures';
+import { startGithub } from '../testing/github';
+import { launchMission, makeRepository, oneGate, writeHook } from '../testing/mission';
+import { aos, say, tool, work } from '../testing/model';
+import { until } from '../testing/sandbox';
+
+const start = (agent_id) => aos('start', { agent_id });
+const write = (file_path, content) => tool('Write', { file_path, content });
+const bash = (command) => tool('Bash', { command });
+const TOKEN = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
+
+const filesUnder = (dir) =>
+  fs
+    .readdirSync(dir, { recursive: true })
+    .map((name) => path.join(dir, name))
+    .filter((file) => fs.lstatSync(file).isFile());
+const holding = (dir, text) => filesUnder(dir).filter((file) => fs.readFileSync(file).includes(text));
+
+test.beforeEach(({ box }) => void (box.withKey(), box.withClaude()));
+
+test('a mission goes through set-up, a conflict, its resolution and a pull request', async ({ box, model, launch }) => {
+  test.setTimeout(180_000);
+  const git = makeRepository(box, {
+    'routes.js': 'home\n',
+    '.gitignore': 'deps/\n.env\n',
+    '.worktreeinclude': '.env\n',
+  });
+  const github = await startGithub(box, git);
+  Object.assign(box.env, github.env);
+  box.write(path.join(box.work, '.env'), 'PORT=3000\n');
+  box.write(path.join(box.work, 'deps/left'), '');
+  box.write(path.join(box.work, 'unpushed.txt'), 'mine\n');
+  git('add', 'unpushed.txt');
+  git('commit', '-q', '-m', 'Not pushed');
+  for (const id of ['CART', 'SEARCH']) {
+    model.script(`You are ${id},`, [
+      start(id),
+      bash('cat .env deps/made'),
+      write('routes.js', `home\n${id.toLowerCase()}\n`),
+      aos('gate', work(id, `Added ${id}. Thanks @octocat, closes #1`)),
+    ]);
+  }
+  model.script('Why you were reopened', [
+    start('SEARCH'),
+    bash('cat routes.js'),
+    aos('gate', work('SEARCH', 'Too early')),
+    write('routes.js', 'home\ncart\nsearch\n'),
+    aos('gate', work('SEARCH', 'Kept both routes')),
+  ]);
+  const app = await launch();
+  const { page } = app;
+  const dialog = page.getByRole('dialog');
+  const member = (id) => page.getByRole('listitem', { name: id });
+  const ready = path.join(box.dir, 'ready');
+
+  await test.step('the launch says what agents will not have, and a failed set-up can be retried', async () => {
+    const setup = [`test -f '${ready}' || { echo no compiler; exit 3; }`, 'mkdir deps && echo built > deps/made'];
+    const mission = { name: 'Shop routes', worktree: true, permission_mode: 'acceptEdits', allow: ['Bash'], setup };
+    await launchMission(
+      app,
+      box,
+      { ...mission, agents: [oneGate('CART'), oneGate('SEARCH')] },
+      {
+        review: () =>
+          expect(dialog).toContainText(
+            /last commit of main, under ~\/AgenticOS\/worktrees.*ignored files: deps\/.*Copied in.*\.env.*Set-up runs in each/,
+          ),
+      },
+    );
+    for (const id of ['CART', 'SEARCH'])
+      await expect(member(id)).toContainText(/Set-up failed.*exited with code 3.*no compiler/s);
+    expect(model.requests).toEqual([]);
+    box.write(ready, '');
+    for (const id of ['CART', 'SEARCH']) {
+      await member(id).getByRole('button', { name: 'Continue…' }).click();
+      await app.click('Start worker');
+    }
+    await member('CART').getByRole('button', { name: 'Activity' }).click();
+    await expect(page.getByRole('log')).toContainText('$ mkdir deps');
+    await app.click('Agents');
+    model.replies.push({ verdict: 'PASS' });
+    await app.press('CART', 'Review by agent');
+    await expect(app.card('CART')).toContainText('PASS');
+    for (const id of ['CART', 'SEARCH']) await app.press(id, 'Proceed');
+    expect(model.resultsOf('You are CART,')[1]).toBe('PORT=3000\nbuilt');
+  });
+
+  await test.step('the conflict names both agents, and does not hold the other up', async () => {
+    await app.click('Missions');
+    await app.click('Create pull request…');
+    await expect(dialog).toContainText('SEARCH conflicts in routes.js with CART.');
+    await dialog.getByLabel('Message for CART').fill('Add the cart route');
+    await app.click('Push and create');
+    await expect(page.getByRole('group', { name: 'In the way of SEARCH' })).toContainText('routes.js with CART');
+    expect(github.pulls).toMatchObject([{ title: 'Shop routes', baseRefName: 'main' }]);
+    expect(github.pulls[0].body).toMatch(
+      /```text\nDrafting\n\nSummary: Added CART. Thanks @octocat, closes #1\n```\s+Review: \*\*PASS/,
+    );
+  });
+
+  await test.step('the agent resolves it, and that comes back as a gate', async () => {
+    await app.click('Ask the agent to resolve');
+    await expect(member('SEARCH')).toContainText('at its gate');
+    const [, marked, early] = model.resultsOf('Why you were reopened');
+    expect([marked, early]).toEqual(
+      [/<<<<<<<.*cart.*search/s, /Conflict markers are still/].map(expect.stringMatching),
+    );
+    await app.click('Agents');
+    await app.press('SEARCH', 'Proceed');
+    await app.click('Missions');
+    await expect(page.getByRole('group', { name: 'In the way of SEARCH' })).toHaveCount(0);
+    await app.click('Create pull request…');
+    await app.click('Push and create');
+    await expect(dialog).toHaveCount(0);
+    const [{ headRefName: head }, ...more] = github.pulls;
+    expect(more).toEqual([]);
+    expect(github.remote('log', '--format=%s', head)).toBe('Task of SEARCH\nAdd the cart route\nStart');
+    expect(github.remote('show', `${head}:routes.js`)).toBe('home\ncart\nsearch');
+    expect(github.remote('ls-tree', '--name-only', head)).toBe('.gitignore\n.worktreeinclude\nREADME.md\nroutes.js');
+    await expect(page.getByRole('button', { name: 'Open the pull request' })).toBeVisible();
+  });
+
+  await test.step('the archive is listed, and can be run again', async () => {
+    await expect(page.getByText('✓ finished')).toBeVisible();
+    await app.click('Archive…');
+    await app.click('Archive');
+    const archive = page.getByRole('region', { name: 'Archives' });
+    await expect(archive).toContainText('Shop routes');
+    expect([
+      git('worktree', 'list').split('\n').length,
+      git('for-each-ref', 'refs/agenticos', 'refs/heads/agenticos'),
+    ]).toEqual([1, '']);
+    await archive.getByRole('button', { name: 'Run again' }).click();
+    await expect(page.getByLabel('Set-up')).toHaveValue(/mkdir deps/);
+  });
+});
+
+test('our key reaches the model alone, and a likely secret is flagged and masked', async ({ box, model, launch }) => {
+  const git = makeRepository(box);
+  const dump = (name) => `env > '${path.join(box.tmp, name)}'`;
+  for (const hook of ['post-checkout', 'pre-commit']) writeHook(box, hook, dump(hook));
+  model.script('You are API,', [
+    start('API'),
+    bash(`${dump('shell')}; echo ${TOKEN} > token.txt; echo plain-code > code.txt`),
+    aos('gate', work('API', 'Done')),
+    bash('rm token.txt'),
+    aos('gate', work('API', 'Without the token')),
+  ]);
+  const app = await launch();
+  await launchMission(app, box, {
+    name: 'Keys',
+    worktree: true,
+    allow: ['Bash'],
+    setup: dump('setup'),
+    agents: [oneGate('API')],
+  });
+  await app.click('Agents');
+  await expect(app.card('API')).toContainText('Likely secret in token.txt (github)');
+  model.replies.push(say('Nothing found.'), { verdict: 'REVISE' });
+  await app.press('API', 'Research more');
+  await app.click('Start research');
+  await expect(app.pane()).toContainText('Nothing found.');
+  await app.press('API', 'Review by agent');
+  await app.press('API', 'Proceed: redo stage');
+  const [research, review] = model.requests.filter(({ marker }) => !marker).map(({ raw }) => raw);
+  expect(research).not.toContain('plain-code');
+  expect(review).toMatch(/plain-code.*\+\[secret removed\]/);
+  await expect(app.card('API')).toContainText('Without the token');
+  await app.press('API', 'Proceed');
+  await app.click('Missions');
+  await app.click('Merge…');
+  await app.click('Merge into main');
+  await expect(app.page.getByText('✓ finished')).toBeVisible();
+  await app.click('Archive…');
+  await app.click('Archive');
+  await expect(app.page.getByText(/Archived in/)).toBeVisible();
+
+  expect(git('log', '-p', '--all')).not.toContain(TOKEN);
+  expect(holding(box.state, TOKEN)).toEqual([]);
+  expect(fs.readdirSync(box.tmp).toSorted()).toEqual(['post-checkout', 'pre-commit', 'setup', 'shell']);
+  expect(holding(box.dir, 'sk-test-key')).toEqual([]);
+  expect(model.requestsOf('You are API,')[0].headers['x-api-key']).toBe('sk-test-key');
+});
+
+test("workers, set-up and git get the tools of the user's login shell", async ({ box, model, launch }) => {
+  test.skip(process.platform === 'win32', 'Windows has no login shell.');
+  makeRepository(box);
+  fs.chmodSync(
+    box.write(path.join(box.home, 'nvm/bin/my-tool'), '#!/bin/sh\necho "$1 $FROM_PROFILE" >> "$HOME/ran"\n'),
+    0o755,
+  );
+  // As iTerm2's shell integration does, it prints escape codes with no line break.
+  const profile = `printf '\\033]1337;RemoteHost=me\\007'; export PATH="$HOME/nvm/bin:$PATH" FROM_PROFILE=yes ANTHROPIC_API_KEY=other`;
+  box.write(path.join(box.home, '.bash_profile'), profile);
+  box.env.SHELL = '/bin/bash';
+  writeHook(box, 'post-checkout', 'my-tool git');
+  model.script('You are API,', [start('API'), bash('my-tool worker'), aos('gate', work('API', 'Done'))]);
+  const app = await launch();
+  await launchMission(app, box, {
+    name: 'Tools',
+    worktree: true,
+    allow: ['Bash'],
+    setup: 'my-tool setup',
+    agents: [oneGate('API')],
+  });
+  await until(() => box.row('API').status === 'waiting_approval');
+  expect(fs.readFileSync(path.join(box.home, 'ran'), 'utf8')).toBe('git yes\nsetup yes\nworker yes\n');
+  expect(model.requests[0].headers['x-api-key']).toBe('sk-test-key');
+});

@@ -1,0 +1,18 @@
+// Hands files and links to the system.
+import { shell } from 'electron';
+import { log, logFile } from '../log';
+
+export async function openPath(file: string): Promise<void> {
+  if (await shell.openPath(file)) shell.showItemInFolder(file);
+}
+
+export async function openLogs(): Promise<void> {
+  log('The log was opened.');
+  await openPath(logFile());
+}
+
+export async function openLink(address: string): Promise<void> {
+  const url = URL.canParse(address) ? new URL(address) : null;
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') throw new Error('Only http and https links are opened.');
+  await shell.openExternal(url.href);
+}

@@ -1,0 +1,172 @@
+// Merge and Create pull request: which branch, whose work, and the commits that will be made.
+import { useState } from 'react';
+import { LIMITS } from '../../shared/limits';
+import type { LandingChoice, LandingPreview } from '../../shared/mission/landing';
+import type { MissionView } from '../../shared/mission/views';
+import { clip, messageOf, plural, someOf } from '../../shared/text';
+import { act, toast } from '../actions';
+import { call } from '../bridge';
+import { madeVisible } from '../reading/visible';
+import { setDraft, useStore } from '../store';
+import { Field, Toggle } from '../ui/field';
+import { Modal } from '../ui/modal';
+import { useReply } from '../ui/use-reply';
+import { typed } from './agent-fields';
+
+type Commit = LandingPreview['commits'][number];
+
+function CommitItem({ commit, message, onEdit }: { commit: Commit; message: string; onEdit(text: string): void }) {
+  const { agentId, stages, files, fileCount } = commit;
+  const name = `${agentId}, ${stages.length === 1 ? 'stage' : 'stages'} ${stages.join(', ')}`;
+  return (
+    <li>
+      <details>
+        <summary>
+          <strong>{name}</strong>{' '}
+          <span className="muted">
+            · {plural(fileCount, 'file')}: {someOf(files, 3)}
+          </span>
+        </summary>
+        <pre>
+          {madeVisible(files.join('\n'))}
+          {fileCount > files.length && `\nand ${fileCount - files.length} more`}
+        </pre>
+      </details>
+      <textarea
+        dir="auto"
+        aria-label={`Message for ${name}`}
+        maxLength={LIMITS.noteChars}
+        value={message}
+        onChange={({ target }) => onEdit(target.value)}
+      />
+    </li>
+  );
+}
+
+export function LandingDialog({
+  mission,
+  as,
+  onClose,
+}: {
+  mission: MissionView;
+  as: LandingChoice['as'];
+  onClose(): void;
+}) {
+  const missionId = mission.id;
+  const [choice, setChoice] = useState<LandingChoice>({ missionId, as, branch: null, without: [], squash: false });
+  const [tries, setTries] = useState(0);
+  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+  const { value: preview, error, current } = useReply('previewLanding', choice, tries);
+  // Drafts outlive the dialog, so that a message is not typed twice.
+  const drafts = useStore((store) => store.drafts);
+  const title = drafts[`title:${missionId}`] ?? mission.name;
+  const messageOfCommit = ({ key, message }: Commit): string => drafts[`commit:${key}`] ?? message;
+  const choose = (change: Partial<LandingChoice>): void => {
+    setChoice({ ...choice, ...change });
+    setState({});
+  };
+
+  async function land({ branch, commits }: LandingPreview): Promise<void> {
+    setState({ busy: true });
+    try {
+      const listed = commits.map((commit) => ({ key: commit.key, message: messageOfCommit(commit) }));
+      toast(await call('land', { ...choice, branch, commits: listed, title }));
+      onClose();
+    } catch (failure) {
+      setState({ error: messageOf(failure) });
+      setTries(tries + 1);
+    }
+  }
+
+  const merging = as === 'merge';
+  const hasWork = preview && (preview.commits.length > 0 || preview.hasConflict || !merging);
+  const blocker = error ?? preview?.blocker;
+  const unfinished = mission.members.filter((member) => member.state !== 'done').map(({ agentId }) => agentId);
+  const label = merging ? `Merge${preview?.branch ? ` into ${clip(preview.branch, 30)}` : ''}` : 'Push and create';
+  return (
+    <Modal
+      wide
+      title={merging ? 'Merge the approved code' : 'Create a pull request'}
+      onClose={() => (state.busy ? void act('cancelLanding', { missionId }) : onClose())}
+      cancel={state.busy ? 'Stop' : 'Cancel'}
+      submit={label}
+      onSubmit={() => preview && void land(preview)}
+      disabled={state.busy || !current || !hasWork || Boolean(blocker)}
+      error={state.error ?? blocker}
+    >
+      {!preview && !error && <p className="muted">Looking at the repository…</p>}
+      {preview && (
+        <fieldset className="landing" disabled={state.busy} aria-busy={!current}>
+          <div className="row">
+            <Field
+              label="Into the branch"
+              hint={preview.push && `Pushed to ${preview.push.remote} as ${preview.push.head}`}
+            >
+              <select {...typed(choice.branch ?? preview.branch, (branch) => choose({ branch }))}>
+                {preview.branches.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </Field>
+            <Field label="Commits">
+              <select {...typed(choice.squash ? 'agent' : 'gate', (each) => choose({ squash: each === 'agent' }))}>
+                <option value="gate">One for each approved gate</option>
+                <option value="agent">One for each agent</option>
+              </select>
+            </Field>
+          </div>
+          {!merging && (
+            <Field label="Title" hint="Its description is made of the stages' summaries and verdicts.">
+              <input maxLength={250} {...typed(title, (text) => setDraft(`title:${missionId}`, text))} />
+            </Field>
+          )}
+          <ul aria-label="Agents">
+            {preview.agents.map(({ agentId, note }) => (
+              <li key={agentId} className="chosen-agent">
+                <Toggle
+                  label={agentId}
+                  checked={!choice.without.includes(agentId)}
+                  onChange={(on) =>
+                    choose({
+                      without: on ? choice.without.filter((id) => id !== agentId) : [...choice.without, agentId],
+                    })
+                  }
+                />
+                {note && <span className="warning">{note}</span>}
+              </li>
+            ))}
+          </ul>
+          {unfinished.length > 0 && (
+            <p className="muted">Not finished yet: {someOf(unfinished)}. Only approved gates are listed.</p>
+          )}
+          <h3>
+            {preview.commits.length
+              ? `${plural(preview.commits.length, 'commit')} will be made`
+              : 'No commit will be made'}
+          </h3>
+          <ol className="commits" aria-label="Commits to make">
+            {preview.commits.map((commit) => (
+              <CommitItem
+                key={commit.key}
+                commit={commit}
+                message={messageOfCommit(commit)}
+                onEdit={(text) => setDraft(`commit:${commit.key}`, text)}
+              />
+            ))}
+          </ol>
+          {preview.hasConflict && (
+            <p className="muted">Work that conflicts stays behind. Afterwards you can ask its agent to resolve it.</p>
+          )}
+        </fieldset>
+      )}
+      {state.busy && <p role="status">Making the commits, with your hooks and signing…</p>}
+      {blocker && (
+        <div className="buttons">
+          <button type="button" onClick={() => (setState({}), setTries(tries + 1))}>
+            Check again
+          </button>
+        </div>
+      )}
+    </Modal>
+  );
+}

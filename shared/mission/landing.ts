@@ -1,0 +1,78 @@
+// What the operator chooses and is shown when approved work lands, and the words that go with it.
+import * as z from 'zod/mini';
+import { LIMITS } from '../limits';
+import { tokenSchema } from '../records';
+import { clip, fenced, oneLine, plural } from '../text';
+import { textUpTo } from '../validation';
+import type { Approval } from './approvals';
+import type { Mission, MissionAgent } from './schema';
+
+const SUBJECT_CHARS = 72;
+/** Marks a commit as holding a gate's code, wherever it is later rebased or picked to. */
+export const TRAILER = 'AgenticOS-Gate';
+
+export const landingChoiceSchema = z.object({
+  missionId: tokenSchema,
+  as: z.enum(['merge', 'pull-request']),
+  /** Null for the usual one. */
+  branch: z.nullable(textUpTo(1000)),
+  /** Agents whose work is to stay behind. */
+  without: z.array(textUpTo(200)),
+  squash: z.boolean(),
+});
+export type LandingChoice = z.infer<typeof landingChoiceSchema>;
+
+export const landingOrderSchema = z.extend(landingChoiceSchema, {
+  /** As they were listed. If the list would now differ, nothing lands. */
+  commits: z.array(z.object({ key: z.string(), message: textUpTo(LIMITS.noteChars) })),
+  /** For a pull request. */
+  title: textUpTo(250),
+});
+export type LandingOrder = z.infer<typeof landingOrderSchema>;
+
+export interface LandingPreview {
+  branches: string[];
+  branch: string;
+  /** For a pull request: where the work is pushed. */
+  push: { remote: string; head: string } | null;
+  /** Each agent that has approved code, and why it does not land, if it does not. */
+  agents: { agentId: string; note: string | null }[];
+  commits: { key: string; agentId: string; stages: number[]; message: string; files: string[]; fileCount: number }[];
+  hasConflict: boolean;
+  /** Why nothing can land just now. */
+  blocker: string | null;
+}
+
+export interface LandingOutcome {
+  message: string;
+  /** The host's page for a pull request that gh could not open. */
+  pageToOpen: string | null;
+}
+
+const withoutTrailers = (text: string): string => text.replace(new RegExp(`^\\s*${TRAILER}:.*\\n?`, 'gim'), '');
+
+export function commitMessage(agent: MissionAgent | undefined, approvals: Approval[]): string {
+  const [first] = approvals;
+  const oneOfSeveral = approvals.length === 1 && agent?.stages.length !== 1 && !first?.replaces.length;
+  const subject = (oneOfSeveral ? first?.label : agent?.task.split('\n')[0]) ?? '';
+  const summaries = approvals.map(({ summary }) => withoutTrailers(summary).trim());
+  return [clip(oneLine(subject).replace(/\.$/, ''), SUBJECT_CHARS), ...summaries].filter(Boolean).join('\n\n');
+}
+
+export function withTrailers(message: string, approvals: Approval[]): string {
+  const text = withoutTrailers(message).trim();
+  if (!text) throw new Error('A commit needs a message.');
+  const endsInTrailers = /\n\n([\w-]+-[\w]+: .+\n?)+$/.test(text.slice(-2000));
+  return `${text}\n${endsInTrailers ? '' : '\n'}${approvals.map(({ id }) => `${TRAILER}: ${id}\n`).join('')}`;
+}
+
+/** All that agents and models wrote is fenced, so it mentions nobody and closes no issue. */
+export function pullRequestBody(mission: Mission, approvals: Approval[]): string {
+  const sections = approvals.flatMap(({ agentId, stage, label, summary, review }) => [
+    `### \`${agentId}\`, stage ${stage}`,
+    fenced(`${label}\n\n${summary || 'The agent gave no summary.'}`),
+    review ? `Review: **${review.verdict}**\n\n${fenced(`${review.notes}\n\nBy ${review.by}.`)}` : 'No review was run.',
+  ]);
+  const opening = `From a mission of ${plural(mission.agents.length, 'agent')} in AgenticOS. The operator approved each stage below. The summaries are the agents' own words.`;
+  return `${[opening, ...sections].join('\n\n')}\n`;
+}

@@ -1,0 +1,81 @@
+// A mission once it has been launched.
+import * as z from 'zod/mini';
+import { format } from '../format';
+import { BACKENDS, type BackendName } from '../payer';
+import { objectIdSchema, tokenSchema } from '../records';
+import { slugOf } from '../text';
+import { obstacleSchema } from './obstacles';
+import { missionSchema, type Mission } from './schema';
+
+const memberSchema = z.object({
+  agentId: z.string(),
+  /** `manual`: the operator runs it in a terminal. `ended`: its worker has exited, finished or not. */
+  state: z.enum(['pending', 'running', 'manual', 'ended']),
+  attempts: z.int(),
+  costUsd: z.number(),
+  error: z.nullable(z.string()),
+});
+/** One agent's place in a launched mission. */
+export type Member = z.infer<typeof memberSchema>;
+
+const launchSchema = z.object({
+  id: tokenSchema,
+  mission: missionSchema,
+  /** `requested` and `refused` pass between `mission run` and the app. */
+  state: z.enum(['requested', 'refused', 'running', 'paused', 'archiving']),
+  /** Null when every agent runs in the operator's own terminals. */
+  backend: z.nullable(z.enum(BACKENDS)),
+  /** It continues an agent that was started elsewhere, so that agent's row and files are kept. */
+  adopted: z.boolean(),
+  /** Null unless an agent has a worktree. */
+  repository: z.nullable(
+    z.object({
+      /** The commit and the branch that were checked out at launch. */
+      base: objectIdSchema,
+      branch: z.nullable(z.string()),
+      /** The folder that holds its worktrees. */
+      worktrees: z.string(),
+    }),
+  ),
+  startedAt: z.number(),
+  notice: z.nullable(z.string()),
+  members: z.array(memberSchema),
+  obstacles: z.array(obstacleSchema),
+  /** Approvals that the operator says a commit holds, having resolved their conflict by hand. */
+  settled: z.array(z.object({ commit: objectIdSchema, approvals: z.array(tokenSchema) })),
+  pullRequest: z.nullable(z.string()),
+});
+export type Launch = z.infer<typeof launchSchema>;
+
+export const LAUNCH_FORMAT = format(launchSchema, ({ base, seats, ...rest }) => ({
+  ...rest,
+  repository: base && { base, branch: null, worktrees: `~/.agenticos/worktrees/${rest.id}` },
+  members: seats,
+  obstacles: [],
+  settled: [],
+  pullRequest: null,
+}));
+
+export const newLaunch = (id: string, mission: Mission, backend: BackendName | null, now: number): Launch => ({
+  id,
+  mission,
+  state: 'requested',
+  backend,
+  adopted: false,
+  repository: null,
+  startedAt: now,
+  notice: null,
+  members: mission.agents.map(({ id: agentId }) => ({
+    agentId,
+    state: backend ? 'pending' : 'manual',
+    attempts: 0,
+    costUsd: 0,
+    error: null,
+  })),
+  obstacles: [],
+  settled: [],
+  pullRequest: null,
+});
+
+/** Tells one launch of a mission from another, in the name of a folder or branch. */
+export const launchName = ({ id, mission }: Launch): string => `${slugOf(mission.name)}-${id.split('-')[0]}`;

@@ -1,0 +1,54 @@
+// What the window is told about missions.
+import type { BackendName } from '../payer';
+
+export type MemberState = 'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'at-gate' | 'halted' | 'done';
+
+export interface MemberView {
+  agentId: string;
+  task: string;
+  state: MemberState;
+  /** It waits at a permission prompt. */
+  asking: boolean;
+  stage: number;
+  totalStages: number;
+  after: { agentId: string; stage: number | null; met: boolean }[];
+  costUsd: number;
+  error: string | null;
+}
+
+export interface ObstacleView {
+  agentId: string;
+  text: string;
+  complaint: string | null;
+  blocks: string[];
+  /** `resolving`: its agent has been reopened on it. `unfinished`: that must wait until the agent is complete. */
+  state: 'open' | 'resolving' | 'unfinished';
+  /** Holds the approved work as one commit, for resolving it by hand. */
+  branch: string;
+}
+
+export interface MissionView {
+  id: string;
+  name: string;
+  workspace: string;
+  workspaceMissing: boolean;
+  backend: BackendName | null;
+  state: 'running' | 'paused' | 'archiving';
+  notice: string | null;
+  pullRequest: string | null;
+  hasApprovedCode: boolean;
+  members: MemberView[];
+  obstacles: ObstacleView[];
+}
+
+export interface ArchiveView {
+  /** Its folder's name under archive/. */
+  id: string;
+  name: string;
+  workspace: string;
+  startedAt: number;
+  /** Worktrees that are still on disk. */
+  worktrees: { agentId: string; dir: string; why: string }[];
+  /** Branches that were made for approved work that had not landed. */
+  branches: string[];
+}

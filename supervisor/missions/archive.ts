@@ -1,0 +1,107 @@
+// Archives a mission. Every step can be done again, and the mission goes last, so a kill halfway loses nothing.
+import fs from 'node:fs';
+import path from 'node:path';
+import { LIMITS } from '../../shared/limits';
+import { launchName, type Launch } from '../../shared/mission/launched';
+import type { MemberView } from '../../shared/mission/views';
+import { keyOf } from '../../shared/names';
+import { dollars, fenced, timestamp } from '../../shared/text';
+import { ownDir } from '../../state/folder';
+import { exportHistory } from '../../state/history-export';
+import { moveOutputs } from '../../state/outputs';
+import { peekPrivate, writePrivate } from '../../state/private-file';
+import { namesIn, readNamedFile, unlessMissing } from '../../state/read';
+import { findSecrets, maskSecrets } from '../../state/secrets';
+import { removeFile, writeAtomic } from '../../state/write';
+import { releaseObjects } from '../../system/git/repository';
+import { writeMission } from '../../system/mission-file';
+import { activityFile } from './activity-log';
+import { ARCHIVE_FILE, ARCHIVE_FORMAT, MISSION_FILE, WHY_KEPT } from './archives';
+import { openApprovedCode } from './combine';
+import type { MissionHost } from './host';
+import { Launches } from './launches';
+import { retireWorktrees, type Kept } from './retire-worktrees';
+import { membersOf } from './views';
+
+/** Frees an id: its card, row and private files go, and its outputs move to `destination`. */
+export async function vacate(host: MissionHost, agentId: string, destination: string): Promise<void> {
+  moveOutputs(host.folder, agentId, destination);
+  await host.remove(agentId);
+  for (const kind of ['agents', 'activity', 'plans'] as const) removeFile(host.folder.fileOf(kind, agentId));
+  host.changed();
+}
+
+function keptWords({ worktrees, branches }: Kept): string[] {
+  return [
+    ...worktrees.map(({ dir, why }) => `${dir}: ${WHY_KEPT[why]}`),
+    ...branches.map((branch) => `the branch ${branch}: approved code`),
+  ];
+}
+
+function summary(launch: Launch, members: MemberView[], kept: Kept, now: number): string {
+  const lines = members.map(
+    ({ agentId, state, stage, totalStages, costUsd }) =>
+      `| ${agentId} | ${state} | ${stage} of ${totalStages} | ${dollars(costUsd)} |`,
+  );
+  const total = dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0));
+  const { name, workspace } = launch.mission;
+  return `${[
+    '# Mission archive',
+    fenced(`${name}\n${workspace}\n${timestamp(launch.startedAt)} to ${timestamp(now)}`),
+    ['| Agent | State | Stage | Cost |', '| --- | --- | --- | --- |', ...lines, `| Total | | | ${total} |`].join('\n'),
+    ...(keptWords(kept).length ? ['Unmerged work was kept:', fenced(keptWords(kept).join('\n'))] : []),
+    '`mission.yaml` is the plan. `decisions.md` and `decisions.json` hold every gate with its content, verdict and decision. The other files are the outputs and activity logs.',
+  ].join('\n\n')}\n`;
+}
+
+async function writeRecords(host: MissionHost, launch: Launch, dir: string): Promise<void> {
+  writeMission(path.join(dir, MISSION_FILE), launch.mission);
+  const only = {
+    since: launch.adopted ? 0 : launch.startedAt,
+    keys: new Set(launch.members.map(({ agentId }) => keyOf(agentId))),
+  };
+  for (const format of ['md', 'json'] as const)
+    await exportHistory(
+      host.history(),
+      path.join(dir, `decisions.${format}`),
+      { format, query: '', deep: false },
+      only,
+    );
+  for (const { agentId } of launch.members) {
+    const log = activityFile(host.folder, launch.id, agentId);
+    unlessMissing(() => fs.copyFileSync(log, path.join(dir, path.basename(log))));
+  }
+}
+
+/** An archive is made to be kept and passed on. */
+function maskOutputs(dir: string): void {
+  for (const name of namesIn(dir).filter((each) => each.startsWith('agent-'))) {
+    const text = readNamedFile(path.join(dir, name), LIMITS.privateBytes);
+    const secrets = findSecrets(text);
+    if (secrets.length) writeAtomic(path.join(dir, name), maskSecrets(text, secrets));
+  }
+}
+
+export async function archive(host: MissionHost, launches: Launches, missionId: string): Promise<string> {
+  const launch = launches.get(missionId);
+  const { name, workspace } = launch.mission;
+  const dir = path.join(host.folder.archive, `${timestamp(launch.startedAt).slice(0, 10)}-${launchName(launch)}`);
+  // A repository that is gone keeps its worktrees, and its refs wherever it went.
+  const code = launch.repository && fs.existsSync(workspace) ? await openApprovedCode(launches, missionId) : null;
+  ownDir(host.folder.archive);
+  await writeRecords(host, launch, dir);
+
+  // An earlier try may have cleared the assignments, without which a worktree cannot be judged again.
+  const earlier = peekPrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT);
+  const kept = await retireWorktrees(host, launch, code);
+  if (!earlier)
+    writeAtomic(path.join(dir, 'README.md'), summary(launch, membersOf(host, launches, launch), kept, host.now()));
+  writePrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT, { name, workspace, startedAt: launch.startedAt, ...kept });
+
+  for (const { agentId } of launch.members) await vacate(host, agentId, dir);
+  maskOutputs(dir);
+  launches.remove(missionId);
+  if (code) await releaseObjects(code.repository.git, missionId);
+  const words = keptWords(kept);
+  return `Archived in ${dir}.${words.length ? ` Unmerged work was kept: ${words.join('; ')}.` : ''}`;
+}

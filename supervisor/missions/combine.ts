@@ -1,0 +1,161 @@
+// Works out what comes of applying approved code to a commit. It changes no branch and no file.
+import { idsOf, seriesOf, type Approval, type Series } from '../../shared/mission/approvals';
+import { agentIn } from '../../shared/mission/implied';
+import { commitMessage, TRAILER, withTrailers } from '../../shared/mission/landing';
+import type { Launch } from '../../shared/mission/launched';
+import type { Obstacle } from '../../shared/mission/obstacles';
+import { maskSecrets } from '../../state/secrets';
+import { adoptLoginEnvironment } from '../../system/environment';
+import { Git } from '../../system/git/git';
+import { commitAt, keepObject, openRepository, treeAt, type Repository } from '../../system/git/repository';
+import { applyChange, filesBetween, OUR_EMAIL, workingCommit } from '../../system/git/trees';
+import { checkoutOf } from '../../system/git/worktrees';
+import { Launches } from './launches';
+
+/** A mission's repository and its approved code. */
+export interface ApprovedCode {
+  launch: Launch;
+  repository: Repository;
+  approvals: Approval[];
+}
+
+/** One commit to be. */
+export interface Step {
+  agentId: string;
+  approvals: Approval[];
+  before: string;
+  tree: string;
+}
+
+export type Conflict = Pick<Obstacle, 'agentId' | 'approvals' | 'files' | 'others' | 'complaint'>;
+
+export interface Combination {
+  steps: Step[];
+  tree: string;
+  /** The approvals that are in the result. */
+  holds: string[];
+  conflicts: Conflict[];
+  /** Agents that build on conflicting work, and whose that is. */
+  held: { agentId: string; by: string }[];
+}
+
+export async function openApprovedCode(launches: Launches, id: string, signal?: AbortSignal): Promise<ApprovedCode> {
+  const launch = launches.get(id);
+  await adoptLoginEnvironment();
+  const repository = await openRepository(launch.mission.workspace, signal);
+  if (launch.repository && !(await commitAt(repository.git, launch.repository.base)))
+    throw new Error(`${launch.mission.workspace} is no longer the repository that this mission was launched in.`);
+  return { launch, repository, approvals: launches.approvals(id) };
+}
+
+/** The approvals that any of these commits has in its history. */
+export async function landedIn({ launch, repository, approvals }: ApprovedCode, tips: string[]): Promise<Set<string>> {
+  const { git } = repository;
+  const input = [...tips, ...(launch.repository ? [`^${launch.repository.base}`] : []), ''].join('\n');
+  const [messages, commits] = await Promise.all([
+    git.text(['rev-list', '--stdin', '--format=%B', `--grep=${TRAILER}: `], { input }),
+    git.text(['rev-list', '--stdin'], { input }),
+  ]);
+  const history = new Set([...tips, ...commits.split('\n')]);
+  return new Set([
+    ...[...messages.matchAll(new RegExp(`^\\s*${TRAILER}: (\\S+)`, 'gm'))].map(([, id = '']) => id),
+    ...launch.settled.flatMap(({ commit, approvals: ids }) => (history.has(commit) ? ids : [])),
+    // Format 1 merged the approved commits themselves.
+    ...approvals.filter(({ tree }) => history.has(tree)).map(({ id }) => id),
+  ]);
+}
+
+/** One step for each gate. Null if an early gate conflicts where the whole does not. */
+async function stepsByGate(git: Git, onto: string, { agentId, from, approvals }: Series): Promise<Step[] | null> {
+  const steps: Step[] = [];
+  let unchanged: Approval[] = [];
+  for (const [at, approval] of approvals.entries()) {
+    const before = steps.at(-1)?.tree ?? onto;
+    const { tree, conflicts } = await applyChange(git, before, approvals[at - 1]?.tree ?? from, approval.tree);
+    if (conflicts.length) return null;
+    unchanged.push(approval);
+    if (tree === before) continue;
+    steps.push({ agentId, approvals: unchanged, before, tree });
+    unchanged = [];
+  }
+  steps.at(-1)?.approvals.push(...unchanged);
+  return steps;
+}
+
+async function othersIn({ repository, approvals }: ApprovedCode, holds: Set<string>, agentId: string, files: string[]) {
+  const others = new Set<string>();
+  for (const series of seriesOf(approvals, (each) => holds.has(each.id) && each.agentId !== agentId)) {
+    const changed = new Set(await filesBetween(repository.git, series.from, series.to));
+    if (files.some((file) => changed.has(file))) others.add(series.agentId);
+  }
+  return [...others];
+}
+
+export interface Combining {
+  onto: string;
+  /** The approvals that `onto` has already. */
+  landed: Set<string>;
+  wanted(approval: Approval): boolean;
+  byGate: boolean;
+}
+
+/** Work that conflicts is passed over, with all that builds on it. The rest is applied. */
+export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate }: Combining): Promise<Combination> {
+  const { git } = code.repository;
+  const holds = new Set(landed);
+  const passedOver = new Map<string, string>();
+  const result: Omit<Combination, 'holds'> = { steps: [], tree: await treeAt(git, onto), conflicts: [], held: [] };
+  for (const series of seriesOf(code.approvals, (each) => !landed.has(each.id) && wanted(each))) {
+    const { agentId, approvals } = series;
+    const ids = idsOf([series]);
+    const by = series.needs.map((id) => passedOver.get(id)).find(Boolean);
+    const whole = by ? null : await applyChange(git, result.tree, series.from, series.to);
+    if (!whole || whole.conflicts.length) {
+      for (const id of ids) passedOver.set(id, by ?? agentId);
+      const files = whole?.conflicts ?? [];
+      if (by) result.held.push({ agentId, by });
+      else {
+        const others = await othersIn(code, holds, agentId, files);
+        result.conflicts.push({ agentId, approvals: ids, files, others, complaint: null });
+      }
+      continue;
+    }
+    for (const id of ids) holds.add(id);
+    if (whole.tree === result.tree) continue;
+    const separate = byGate && approvals.length > 1 ? await stepsByGate(git, result.tree, series) : null;
+    result.steps.push(...(separate ?? [{ agentId, approvals, before: result.tree, tree: whole.tree }]));
+    result.tree = result.steps.at(-1)?.tree ?? result.tree;
+  }
+  return { ...result, holds: code.approvals.map(({ id }) => id).filter((id) => holds.has(id)) };
+}
+
+/** The combination as a commit that is safe from garbage collection, for an agent to work from. */
+export async function keptCommit(
+  { launch, repository: { git } }: ApprovedCode,
+  onto: string,
+  { steps, tree }: Combination,
+) {
+  const agents = [...new Set(steps.map(({ agentId }) => agentId))];
+  const commit = steps.length ? await workingCommit(git, tree, onto, `Approved work of ${agents.join(', ')}`) : onto;
+  await keepObject(git, launch.id, commit);
+  return commit;
+}
+
+/** The operator has one of our branches checked out, or has built on it, so moving it could lose their work. */
+async function isOperatorsNow(git: Git, branch: string): Promise<boolean> {
+  const committer = await git.find(['log', '-1', '--no-show-signature', '--format=%ce', `refs/heads/${branch}`, '--']);
+  return (committer !== null && committer !== OUR_EMAIL) || (await checkoutOf(git, branch)) !== null;
+}
+
+export async function dropOwnBranch(git: Git, branch: string): Promise<void> {
+  if (!(await isOperatorsNow(git, branch))) await git.attempt(['branch', '-D', branch]);
+}
+
+/** Puts one series on a branch as a single commit, for the operator to pick or merge by hand. */
+export async function putOnBranch({ launch, repository: { git } }: ApprovedCode, series: Series, branch: string) {
+  const { agentId, base, from, to, approvals } = series;
+  if (await isOperatorsNow(git, branch)) return;
+  const parent = from === base ? base : await workingCommit(git, from, base, `Earlier approved work of ${agentId}`);
+  const message = withTrailers(maskSecrets(commitMessage(agentIn(launch.mission, agentId), approvals)), approvals);
+  await git.text(['update-ref', `refs/heads/${branch}`, await workingCommit(git, to, parent, message)]);
+}

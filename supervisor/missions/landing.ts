@@ -1,0 +1,137 @@
+// Lands approved work: new commits, then either the user's branch or a pull request.
+import path from 'node:path';
+import { setupOf } from '../../shared/mission/implied';
+import {
+  pullRequestBody,
+  withTrailers,
+  type LandingOrder,
+  type LandingOutcome,
+  type LandingPreview,
+} from '../../shared/mission/landing';
+import type { Launch } from '../../shared/mission/launched';
+import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
+import { oneLine, plural } from '../../shared/text';
+import { worktreesOf } from '../../state/assignments';
+import { namesIn } from '../../state/read';
+import { maskSecrets } from '../../state/secrets';
+import { newId } from '../../state/write';
+import { advanceBranch } from '../../system/git/branches';
+import { HookComplaint, makeCommits } from '../../system/git/commits';
+import { Git } from '../../system/git/git';
+import { copyIncluded, lendIgnoredFolders } from '../../system/git/ignored-files';
+import { openPullRequest, pushBranch } from '../../system/git/remotes';
+import { copySubmodules } from '../../system/git/submodules';
+import { removeWorktree } from '../../system/git/worktrees';
+import { runSetUp } from '../../system/processes/set-up';
+import type { ApprovedCode, Combination } from './combine';
+import { keyOfStep, previewLanding, type Target } from './landing-preview';
+import { Launches } from './launches';
+import { recordObstacle } from './obstacles';
+
+const WORKTREE_PREFIX = 'landing-';
+
+export interface LandingJob {
+  launches: Launches;
+  code: ApprovedCode;
+  order: LandingOrder;
+  signal: AbortSignal;
+}
+
+/** A landing that was killed leaves its worktree behind. */
+export async function clearLandingWorktrees(git: Git, launch: Launch): Promise<void> {
+  for (const name of namesIn(worktreesOf(launch)))
+    if (name.startsWith(WORKTREE_PREFIX)) await removeWorktree(git, path.join(worktreesOf(launch), name));
+}
+
+async function commitSteps(
+  { launches, code, order, signal }: LandingJob,
+  target: Target,
+  { steps, holds }: Combination,
+) {
+  const { launch, repository } = code;
+  const { git, prefix } = repository;
+  const wanted = steps.map(({ tree, approvals }, at) => ({
+    tree,
+    message: withTrailers(order.commits[at]?.message ?? '', approvals),
+  }));
+  await clearLandingWorktrees(git, launch);
+  const dir = path.join(worktreesOf(launch), `${WORKTREE_PREFIX}${newId()}`);
+  async function equip(): Promise<void> {
+    await copySubmodules(git.dir, git.with({ dir }));
+    await copyIncluded(git, dir);
+    const commands = setupOf(launch.mission);
+    await (commands.length
+      ? runSetUp({ commands, cwd: path.join(dir, prefix), signal, log() {} })
+      : lendIgnoredFolders(git, dir));
+  }
+  try {
+    return await makeCommits(repository, { onto: target.tip, wanted, dir, equip });
+  } catch (error) {
+    const refused = error instanceof HookComplaint && steps[error.made.length];
+    if (!refused) throw error;
+    const first = steps.findIndex(({ agentId }) => agentId === refused.agentId);
+    const unmade = steps.slice(first).flatMap(({ approvals }) => approvals);
+    const obstacle: Obstacle = {
+      agentId: refused.agentId,
+      approvals: unmade.filter(({ agentId }) => agentId === refused.agentId).map(({ id }) => id),
+      onto: error.made[first - 1] ?? target.tip,
+      holds: holds.filter((id) => !unmade.some((each) => each.id === id)),
+      target: target.name,
+      files: [],
+      others: [],
+      complaint: maskSecrets(error.message),
+      blocks: [],
+    };
+    await recordObstacle(launches, code, obstacle);
+    throw new Error(`${describeObstacle(obstacle)} Nothing was changed.\n${obstacle.complaint}`, { cause: error });
+  }
+}
+
+async function requestPull({ launches, code, order, signal }: LandingJob, preview: LandingPreview, ids: string[]) {
+  const { launch, repository, approvals } = code;
+  const { remote = '', head = '' } = preview.push ?? {};
+  const body = maskSecrets(
+    pullRequestBody(
+      launch.mission,
+      approvals.filter(({ id }) => ids.includes(id)),
+    ),
+  );
+  const request = { remote, head, base: preview.branch, title: oneLine(order.title) || launch.mission.name, body };
+  const { url, why } = await openPullRequest(repository.git, request, signal);
+  if (url && !why) launches.change(launch.id, { pullRequest: url });
+  const next = url ? 'Finish the pull request in your browser' : 'No pull request was opened';
+  const words = why ? `${next}: ${maskSecrets(why)}` : `The pull request is ${url}`;
+  return { message: `The approved code is on ${head} at ${remote}. ${words}`, pageToOpen: why ? url : null };
+}
+
+export async function land(job: LandingJob): Promise<LandingOutcome> {
+  const { launches, code, order } = job;
+  const { launch, repository } = code;
+  const { preview, plan } = await previewLanding(code, order);
+  if (!plan || preview.blocker) throw new Error(preview.blocker ?? '');
+  const { target, combination } = plan;
+  const { steps, conflicts, holds } = combination;
+  if (steps.map(keyOfStep).join() !== order.commits.map(({ key }) => key).join())
+    throw new Error('What would land has changed since it was listed. Look again.');
+
+  const tip = (steps.length ? (await commitSteps(job, target, combination)).at(-1) : null) ?? target.tip;
+  if (steps.length && preview.push) await pushBranch(repository.git, preview.push.remote, tip, preview.push.head);
+  else if (steps.length) await advanceBranch(repository, preview.branch, target.tip, tip);
+
+  const overcome = ({ approvals }: Obstacle): boolean => approvals.every((id) => holds.includes(id));
+  launches.change(launch.id, { obstacles: launches.obstacles(launch.id).filter((each) => !overcome(each)) });
+  const obstacles = conflicts.map((conflict) => ({ ...conflict, onto: tip, holds, target: target.name, blocks: [] }));
+  for (const obstacle of obstacles) await recordObstacle(launches, code, obstacle);
+  const troubles = obstacles.map(describeObstacle).join(' ');
+
+  // A push whose pull request was never opened can be taken up again.
+  const pushedEarlier = preview.push && !troubles && target.landed.size > 0;
+  if (!steps.length && !pushedEarlier)
+    throw new Error(troubles ? `${troubles} Nothing was changed.` : `There is nothing new to land on ${target.name}.`);
+  const agents = [...new Set(steps.map(({ agentId }) => agentId))].join(', ');
+  const outcome = preview.push
+    ? await requestPull(job, preview, holds)
+    : { message: `Merged ${plural(steps.length, 'commit')} by ${agents} into ${target.name}.`, pageToOpen: null };
+  launches.change(launch.id, { notice: outcome.message });
+  return { ...outcome, message: `${outcome.message} ${troubles}`.trim() };
+}

@@ -1,0 +1,94 @@
+// Turns a mission into a launch.
+import os from 'node:os';
+import path from 'node:path';
+import { usesWorktrees } from '../../shared/mission/implied';
+import { launchName, newLaunch, type Launch } from '../../shared/mission/launched';
+import type { BackendName } from '../../shared/payer';
+import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { expandHome } from '../../state/settings-file';
+import { newId, removeFile } from '../../state/write';
+import { adoptLoginEnvironment } from '../../system/environment';
+import {
+  commitAt,
+  currentBranch,
+  keepObject,
+  openRepository,
+  refuseIfUnderWay,
+  startingCommit,
+} from '../../system/git/repository';
+import { isCheckout } from '../../system/git/submodules';
+import { inspectMission } from '../../system/mission-file';
+import { vacate } from './archive';
+import type { MissionHost } from './host';
+import { Launches } from './launches';
+import { blockedAssignment } from './prepare';
+
+async function repositoryFor(host: MissionHost, launch: Launch): Promise<Launch['repository']> {
+  if (!usesWorktrees(launch.mission)) return null;
+  const repository = await openRepository(launch.mission.workspace);
+  const { git } = repository;
+  await refuseIfUnderWay(git);
+  const [base, branch] = await Promise.all([startingCommit(repository), currentBranch(git)]);
+  const root = path.resolve(expandHome(host.settings().worktreeRoot));
+  await keepObject(git, launch.id, base);
+  return { base, branch, worktrees: path.join(root, launchName(launch)) };
+}
+
+export async function begin(host: MissionHost, launches: Launches, request: Launch): Promise<void> {
+  const { mission } = request;
+  await adoptLoginEnvironment();
+  if (request.backend) host.runner();
+  for (const { id } of mission.agents) {
+    const other = launches.holding(id);
+    if (other)
+      throw new Error(`${id} belongs to the mission "${other.mission.name}". Archive that first, or use another id.`);
+    const known = host.current(id);
+    if (known && !known.hidden && known.row.status !== 'complete')
+      throw new Error(`${id} has an unfinished card. Dismiss it first, or use another id.`);
+  }
+  const repository = await repositoryFor(host, request);
+  for (const { id } of mission.agents) await vacate(host, id, path.join(host.folder.archive, `before-${request.id}`));
+  launches.save({ ...request, repository, state: 'running', startedAt: host.now() });
+  for (const agent of mission.agents) writeAssignment(host.folder, agent.id, blockedAssignment(request, agent));
+}
+
+/** A mission of one, for an agent that was started elsewhere. We do not know which of its stages have gates, so all do. */
+export async function adoption(
+  host: MissionHost,
+  agentId: string,
+  workspace: string,
+  backend: BackendName,
+): Promise<Launch> {
+  const { row, run } = host.current(agentId) ?? {};
+  if (!row) throw new Error(`${agentId} is no longer here.`);
+  const stages = Array.from({ length: row.total_stages }, (_, at) => ({
+    label: (at + 1 === row.stage && row.stage_label.slice(0, 500)) || `Stage ${at + 1}`,
+    gate: true,
+  }));
+  const agents = [{ id: agentId, domain: row.domain, task: row.task, stages }];
+  const { mission, faults } = await inspectMission({ name: `Continuing ${agentId}`, workspace, agents }, os.homedir());
+  if (!mission || faults.length) throw new Error(faults.map(({ message }) => message).join(' '));
+  if (!run) {
+    // Any record under this id is an earlier agent's.
+    removeFile(host.folder.fileOf('agents', agentId));
+    await host.writeRow(agentId, row);
+  }
+  return { ...newLaunch(newId(), mission, backend, host.now()), adopted: true };
+}
+
+/** Follows a workspace that has been moved to `workspace`. */
+export async function relocate(host: MissionHost, launches: Launches, missionId: string, workspace: string) {
+  const launch = launches.get(missionId);
+  if (launch.repository) {
+    const { git } = await openRepository(workspace);
+    if (!(await commitAt(git, launch.repository.base)))
+      throw new Error(`${workspace} is not the repository that this mission was launched in.`);
+    const dirs = launch.members.map(({ agentId }) => placeOf(launch, agentId).dir).filter(isCheckout);
+    await git.text(['worktree', 'repair', ...dirs]);
+  }
+  for (const { agentId } of launch.members) {
+    const assignment = readAssignment(host.folder, agentId);
+    if (assignment && !assignment.worktree) writeAssignment(host.folder, agentId, { ...assignment, folder: workspace });
+  }
+  launches.change(missionId, { mission: { ...launch.mission, workspace } });
+}

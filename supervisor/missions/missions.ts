@@ -1,0 +1,260 @@
+// The operator's commands on missions.
+import PQueue from 'p-queue';
+import { isReady } from '../../shared/mission/assignment';
+import { agentIn } from '../../shared/mission/implied';
+import type { LandingChoice, LandingOrder, LandingOutcome, LandingPreview } from '../../shared/mission/landing';
+import { newLaunch, type Launch } from '../../shared/mission/launched';
+import type { Mission } from '../../shared/mission/schema';
+import type { MissionView } from '../../shared/mission/views';
+import { keyOf } from '../../shared/names';
+import type { BackendName } from '../../shared/payer';
+import { release } from '../../shared/record-steps';
+import { messageOf } from '../../shared/text';
+import { readAssignment } from '../../state/assignments';
+import { changeRecord } from '../../state/records';
+import { newId } from '../../state/write';
+import { adoptLoginEnvironment } from '../../system/environment';
+import { readActivity } from './activity-log';
+import { archive } from './archive';
+import { briefFor } from './briefing';
+import { openApprovedCode } from './combine';
+import type { MissionHost } from './host';
+import { land } from './landing';
+import { previewLanding } from './landing-preview';
+import { Launches } from './launches';
+import { adoption, begin, relocate } from './launching';
+import { reopenOnObstacle, settleByHand } from './obstacles';
+import { isBlocked, Scheduler } from './scheduler';
+import { membersOf, viewOf } from './views';
+
+/** A request older than this was left by a `mission run` that has since given up. */
+const REQUEST_LIFE_MS = 60_000;
+
+export class Missions {
+  readonly #host: MissionHost;
+  readonly #launches: Launches;
+  readonly #scheduler: Scheduler;
+  /** Commands that give an agent's id or row to someone, so that two cannot both have it. Pause and Stop never wait here. */
+  readonly #claims = new PQueue({ concurrency: 1 });
+  /** The landing, resolving or archiving that each mission has under way. */
+  readonly #gitWork = new Map<string, { control: AbortController; settled: Promise<unknown> }>();
+  readonly #taken = new Set<string>();
+  #closed = false;
+
+  constructor(host: MissionHost) {
+    this.#host = host;
+    this.#launches = new Launches(host.folder);
+    this.#scheduler = new Scheduler(host, this.#launches);
+    for (const launch of this.#launches.launched) this.#scheduler.recover(launch);
+  }
+
+  get views(): MissionView[] {
+    return this.#launches.launched.map((launch) => viewOf(this.#host, this.#launches, launch));
+  }
+
+  get workerCount(): number {
+    return this.#scheduler.size;
+  }
+
+  /** The keys of the agents that will get a worker when their mission is resumed, or has room. */
+  get waitingForWorker(): Set<string> {
+    const members = this.#launches.launched.flatMap((launch) => launch.members);
+    const waiting = members.filter(
+      ({ agentId, state }) => state === 'pending' || (state === 'running' && !isReady(this.#host.assignment(agentId))),
+    );
+    return new Set(waiting.map(({ agentId }) => keyOf(agentId)));
+  }
+
+  /** Call after each step of the supervisor. */
+  sync(supervising: boolean): void {
+    if (this.#closed) return;
+    if (!supervising) return void this.#scheduler.stopAll();
+    this.#launches.refresh();
+    this.#host.problems.set('mission files', this.#launches.problems[0] ?? null);
+    for (const request of this.#launches.requested)
+      void this.#host.problems.follow('launch', this.#takeRequest(request));
+    for (const { id } of this.#launches.launched)
+      this.#host.problems.attempt(`mission ${id}`, () => this.#scheduler.advance(id));
+  }
+
+  launch(mission: Mission, backend: BackendName | null): Promise<void> {
+    return this.#claim(() => begin(this.#host, this.#launches, newLaunch(newId(), mission, backend, this.#host.now())));
+  }
+
+  async pause(missionId: string): Promise<void> {
+    await this.#halt(missionId, 'paused');
+  }
+
+  resume(missionId: string): void {
+    this.#launches.change(this.#inProgress(missionId).id, { state: 'running' });
+    this.#host.changed();
+  }
+
+  /** For an agent that has no card yet. */
+  stopPreparing(agentId: string): Promise<void> {
+    return this.#scheduler.stop(agentId);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const { control } of this.#gitWork.values()) control.abort();
+    const busy = this.#launches.launched.filter(({ members }) => members.some(({ state }) => state === 'running'));
+    await Promise.allSettled(busy.map(({ id }) => this.pause(id)));
+    await Promise.allSettled([this.#scheduler.stopAll(), ...[...this.#gitWork.values()].map(({ settled }) => settled)]);
+  }
+
+  describeContinuation(agentId: string) {
+    const launch = this.#launches.holding(agentId);
+    const workspace = launch?.mission.workspace ?? this.#host.record(agentId)?.owner?.cwd ?? '';
+    return { workspace, inMission: launch !== undefined, backend: launch?.backend ?? null };
+  }
+
+  /** Gives the agent's row to a fresh worker. Retry is the same thing, after an error. */
+  continueAgent(agentId: string, workspace: string, backend: BackendName): Promise<void> {
+    return this.#claim(async () => {
+      const held = this.#launches.holding(agentId);
+      const members = held ? membersOf(this.#host, this.#launches, this.#inProgress(held.id)) : [];
+      const halted = members.some((member) => keyOf(member.agentId) === keyOf(agentId) && member.state === 'halted');
+      if (!halted && !this.#host.canContinue(agentId))
+        throw new Error(`${agentId} is not halted, so there is nothing to continue.`);
+      if (held && this.#holdsOthersBack(held, agentId))
+        throw new Error(`The mission "${held.mission.name}" is paused. Resume it under Missions.`);
+      await adoptLoginEnvironment();
+      this.#host.runner();
+      const launch = held ?? (await adoption(this.#host, agentId, workspace, backend));
+      await this.#scheduler.stop(agentId);
+      await this.#release(agentId);
+      const latest = held ? this.#launches.get(launch.id) : launch;
+      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend });
+      this.#launches.changeMember(launch.id, agentId, { state: 'pending', error: null });
+    });
+  }
+
+  /** The agent becomes the operator's to run, so we do not also launch it. */
+  async briefForTerminal(agentId: string): Promise<string> {
+    const launch = this.#launches.holding(agentId);
+    const agent = launch && agentIn(this.#inProgress(launch.id).mission, agentId);
+    if (!launch || !agent) throw new Error(`${agentId} is not in a mission.`);
+    await this.#claim(async () => {
+      if (this.#launches.member(launch.id, agentId).state === 'running')
+        throw new Error(`${agentId} already has a worker. Stop it first.`);
+      if (isBlocked(this.#host, this.#launches.obstacles(launch.id), agent))
+        throw new Error(`${agentId} must wait for work that is not approved yet.`);
+      this.#launches.changeMember(launch.id, agentId, { state: 'manual', error: null });
+      const record = this.#host.record(agentId);
+      if (record?.stopped || record?.dismissed) await this.#release(agentId);
+    });
+    await this.#scheduler.prepareOnly(launch.id, agent);
+    const assignment = readAssignment(this.#host.folder, agentId);
+    const { error } = this.#launches.member(launch.id, agentId);
+    if (error || !assignment || !isReady(assignment)) throw new Error(error ?? `${agentId} cannot start yet.`);
+    return briefFor(this.#host, launch, agent, assignment);
+  }
+
+  activity(agentId: string): string {
+    const launch = this.#launches.holding(agentId);
+    return launch ? readActivity(this.#host.folder, launch.id, agentId) : '';
+  }
+
+  async previewLanding(choice: LandingChoice): Promise<LandingPreview> {
+    return (await previewLanding(await openApprovedCode(this.#launches, choice.missionId), choice)).preview;
+  }
+
+  land(order: LandingOrder): Promise<LandingOutcome> {
+    return this.#withGit(order.missionId, async (signal) => {
+      const code = await openApprovedCode(this.#launches, order.missionId, signal);
+      return land({ launches: this.#launches, code, order, signal });
+    });
+  }
+
+  cancelLanding(missionId: string): void {
+    this.#gitWork.get(missionId)?.control.abort();
+  }
+
+  askToResolve(missionId: string, agentId: string): Promise<void> {
+    return this.#withGit(missionId, async (signal) => {
+      const code = await openApprovedCode(this.#launches, this.#inProgress(missionId).id, signal);
+      // A complete agent's worker may still be saying its last words.
+      if (this.#host.current(agentId)?.row.status === 'complete') await this.#scheduler.stop(agentId);
+      await reopenOnObstacle(this.#host, this.#launches, code, agentId);
+      this.#host.current(agentId);
+      const manual = this.#launches.member(missionId, agentId).state === 'manual';
+      this.#launches.changeMember(missionId, agentId, { state: manual ? 'manual' : 'pending', error: null });
+      if (!this.#holdsOthersBack(this.#launches.get(missionId), agentId)) this.resume(missionId);
+    });
+  }
+
+  settleByHand(missionId: string, agentId: string): Promise<string> {
+    return this.#withGit(missionId, async (signal) =>
+      settleByHand(this.#launches, await openApprovedCode(this.#launches, missionId, signal), agentId),
+    );
+  }
+
+  relocate(missionId: string, workspace: string): Promise<void> {
+    return this.#withGit(missionId, () => relocate(this.#host, this.#launches, missionId, workspace));
+  }
+
+  archive(missionId: string): Promise<string> {
+    return this.#withGit(missionId, async () => {
+      const launch = this.#launches.get(missionId);
+      const busy = membersOf(this.#host, this.#launches, launch).find(
+        ({ agentId, state }) => (state === 'working' || state === 'at-gate') && !this.#host.isGone(agentId),
+      );
+      if (busy && launch.state !== 'archiving')
+        throw new Error(`${busy.agentId} is still at work. Stop it, or let it finish.`);
+      await this.#halt(missionId, 'archiving');
+      return archive(this.#host, this.#launches, missionId);
+    });
+  }
+
+  #inProgress(missionId: string): Launch {
+    const launch = this.#launches.get(missionId);
+    if (launch.state === 'archiving') throw new Error('This mission is partly archived. Press Archive to finish.');
+    return launch;
+  }
+
+  /** Resuming it for one agent's sake would start others too. */
+  #holdsOthersBack({ state, members }: Launch, agentId: string): boolean {
+    return (
+      state === 'paused' && members.some((each) => each.state === 'pending' && keyOf(each.agentId) !== keyOf(agentId))
+    );
+  }
+
+  async #halt(missionId: string, state: 'paused' | 'archiving'): Promise<void> {
+    if (this.#launches.get(missionId).state !== 'archiving') this.#launches.change(missionId, { state });
+    this.#host.changed();
+    await Promise.all(this.#launches.get(missionId).members.map(({ agentId }) => this.#scheduler.stop(agentId)));
+  }
+
+  #claim<T>(work: () => Promise<T>): Promise<T> {
+    return this.#claims.add(work).finally(() => this.#host.changed());
+  }
+
+  async #withGit<T>(missionId: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.#gitWork.has(missionId))
+      throw new Error('This mission is being merged or archived. Wait for that to end.');
+    const control = new AbortController();
+    const settled = work(control.signal);
+    this.#gitWork.set(missionId, { control, settled });
+    try {
+      return await settled;
+    } finally {
+      this.#gitWork.delete(missionId);
+      this.#host.changed();
+    }
+  }
+
+  async #release(agentId: string): Promise<void> {
+    await changeRecord(this.#host.folder, agentId, (record) => record && release(record));
+    this.#host.current(agentId);
+  }
+
+  async #takeRequest(request: Launch): Promise<void> {
+    if (this.#taken.has(request.id)) return;
+    if (this.#host.now() - request.startedAt > REQUEST_LIFE_MS) return this.#launches.remove(request.id);
+    this.#taken.add(request.id);
+    await this.#claim(() => begin(this.#host, this.#launches, request)).catch((error: unknown) =>
+      this.#launches.save({ ...request, state: 'refused', notice: messageOf(error) }),
+    );
+  }
+}

@@ -1,0 +1,120 @@
+// Records obstacles, and the two ways of settling one.
+import fs from 'node:fs';
+import { isOwned } from '../../shared/globs';
+import { idsOf, lastApproved, seriesOf } from '../../shared/mission/approvals';
+import type { Assignment, Worktree } from '../../shared/mission/assignment';
+import { reopeningNote } from '../../shared/mission/brief';
+import { setupOf } from '../../shared/mission/implied';
+import type { Obstacle } from '../../shared/mission/obstacles';
+import { reopen } from '../../shared/record-steps';
+import { someOf } from '../../shared/text';
+import { approvedBranch, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { changeRecord } from '../../state/records';
+import {
+  currentBranch,
+  keepObject,
+  refuseIfUnderWay,
+  startingCommit,
+  uncommittedFiles,
+} from '../../system/git/repository';
+import { takeSnapshot } from '../../system/git/snapshot';
+import { applyChange } from '../../system/git/trees';
+import { putOnBranch, type ApprovedCode } from './combine';
+import type { MissionHost } from './host';
+import { Launches } from './launches';
+
+/** An agent has one obstacle at a time: the latest. */
+export async function recordObstacle(launches: Launches, code: ApprovedCode, found: Obstacle): Promise<void> {
+  const { launch, repository, approvals } = code;
+  await keepObject(repository.git, launch.id, found.onto);
+  const [series] = seriesOf(approvals, ({ id }) => found.approvals.includes(id));
+  if (series) await putOnBranch(code, series, approvedBranch(launch, found.agentId));
+  const before = launches.obstacles(launch.id);
+  const earlier = before.find(({ agentId }) => agentId === found.agentId);
+  const blocks = [...new Set([...(earlier?.blocks ?? []), ...found.blocks])];
+  launches.change(launch.id, { obstacles: [...before.filter((each) => each !== earlier), { ...found, blocks }] });
+}
+
+function obstacleOf(launches: Launches, missionId: string, agentId: string): Obstacle {
+  const obstacle = launches.obstacles(missionId).find((each) => each.agentId === agentId);
+  if (!obstacle) throw new Error(`Nothing stands in the way of ${agentId} any more.`);
+  return obstacle;
+}
+
+export const isReopenedOn = ({ approvals }: Obstacle, assignment: Assignment | null): boolean =>
+  approvals.some((id) => assignment?.worktree?.replaces.includes(id));
+
+/** The agent's work that `onto` lacks, applied to it, with whatever it has changed since its last gate. */
+async function reapplied(code: ApprovedCode, { agentId, onto, holds }: Obstacle, worktree: Worktree) {
+  const { launch, repository, approvals } = code;
+  const series = seriesOf(approvals, (each) => each.agentId === agentId && !holds.includes(each.id));
+  const changes: { from: string; to: string }[] = [...series];
+  const { dir } = placeOf(launch, agentId);
+  const from = lastApproved(approvals, agentId, worktree);
+  if (from && fs.existsSync(dir))
+    changes.push({ from, to: (await takeSnapshot(repository, dir, from, worktree)).tree });
+
+  let tree = onto;
+  const conflicts = new Set<string>();
+  for (const change of changes) {
+    const applied = await applyChange(repository.git, tree, change.from, change.to);
+    tree = applied.tree;
+    for (const file of applied.conflicts) conflicts.add(file);
+  }
+  return { tree, conflicts: [...conflicts], replaces: idsOf(series) };
+}
+
+/** Moves a complete agent onto the code that its work clashed with. What it makes of that comes back as a gate. */
+export async function reopenOnObstacle(host: MissionHost, launches: Launches, code: ApprovedCode, agentId: string) {
+  const { launch, repository } = code;
+  const obstacle = obstacleOf(launches, launch.id, agentId);
+  const assignment = readAssignment(host.folder, agentId);
+  const complete = host.current(agentId)?.row.status === 'complete';
+  if (!assignment?.worktree || !complete)
+    throw new Error(`${agentId} must finish its stages before it can resolve this.`);
+
+  // After a crash halfway, the assignment may be written and the record not.
+  if (!isReopenedOn(obstacle, assignment)) {
+    const { tree, conflicts, replaces } = await reapplied(code, obstacle, assignment.worktree);
+    await keepObject(repository.git, launch.id, tree);
+    // Another agent may have moved a file that this one changed.
+    const inWorkspace = conflicts.filter((file) => file.startsWith(repository.prefix));
+    const also = assignment.owns.length ? inWorkspace.map((file) => file.slice(repository.prefix.length)) : [];
+    writeAssignment(host.folder, agentId, {
+      ...assignment,
+      owns: [...assignment.owns, ...also.filter((file) => !isOwned(assignment.owns, file))],
+      worktree: {
+        ...assignment.worktree,
+        base: obstacle.onto,
+        builtOn: obstacle.holds,
+        replaces,
+        reopened: reopeningNote(obstacle, conflicts, setupOf(launch.mission)),
+        start: tree,
+        next: 'switch',
+      },
+    });
+  }
+  const label = obstacle.complaint === null ? 'Resolving a conflict' : 'Answering a commit hook';
+  await changeRecord(host.folder, agentId, (record) => record && reopen(record, label));
+}
+
+/** Takes the operator's word that the checked-out branch now has this work. It holds while that commit is in the branch. */
+export async function settleByHand(launches: Launches, { launch, repository }: ApprovedCode, agentId: string) {
+  const obstacle = obstacleOf(launches, launch.id, agentId);
+  const { git } = repository;
+  await refuseIfUnderWay(git);
+  const [branch, commit] = await Promise.all([currentBranch(git), startingCommit(repository)]);
+  if (!branch) throw new Error(`No branch is checked out in ${git.dir}. Check out the one that has your resolution.`);
+  const open = (await uncommittedFiles(git)).filter((file) => obstacle.files.includes(file));
+  if (open.length) throw new Error(`Commit your changes to ${someOf(open)} first.`);
+  if (commit === obstacle.onto || commit === launch.repository?.base)
+    throw new Error(`${branch} has no new commit since the conflict. Commit your resolution first.`);
+  const { obstacles, settled } = launches.get(launch.id);
+  const notice = `You resolved the work of ${agentId} by hand, in ${branch}.`;
+  launches.change(launch.id, {
+    obstacles: obstacles.filter((each) => each.agentId !== agentId),
+    settled: [...settled, { commit, approvals: obstacle.approvals }],
+    notice,
+  });
+  return notice;
+}

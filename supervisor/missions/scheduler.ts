@@ -1,0 +1,180 @@
+// Prepares each agent that is ready, starts its worker, and follows that to its end.
+import { fail } from '../../shared/record-steps';
+import { isPast } from '../../shared/approval';
+import { isReady } from '../../shared/mission/assignment';
+import { DEFAULT_PARALLEL, dependenciesOf } from '../../shared/mission/implied';
+import type { Launch, Member } from '../../shared/mission/launched';
+import type { Obstacle } from '../../shared/mission/obstacles';
+import type { MissionAgent } from '../../shared/mission/schema';
+import { keyOf, type Dependency } from '../../shared/names';
+import { messageOf } from '../../shared/text';
+import { changeRecord } from '../../state/records';
+import { maskSecrets } from '../../state/secrets';
+import { killWorker } from '../../system/processes/kill-worker';
+import { activityLogger } from './activity-log';
+import { briefFor } from './briefing';
+import type { MissionHost } from './host';
+import { Launches } from './launches';
+import { prepare, StartConflict } from './prepare';
+
+const markOf = (launch: Launch, agentId: string, attempt: number): string =>
+  `${launch.id}-${launch.members.findIndex((member) => member.agentId === agentId)}-${attempt}`;
+
+/** Goes by the agent's own record, which only an approval moves past a gate. */
+export function isMet(host: MissionHost, { agentId, stage }: Dependency): boolean {
+  const record = host.record(agentId);
+  return record !== null && isPast(record.row, stage);
+}
+
+/** Once an agent has what it starts from, a dependency that is reopened does not hold it up. */
+export function isBlocked(host: MissionHost, obstacles: Obstacle[], agent: MissionAgent): boolean {
+  if (host.assignment(agent.id)?.blockedBy.length === 0) return false;
+  return (
+    obstacles.some(({ blocks }) => blocks.includes(agent.id)) ||
+    !dependenciesOf(agent).every((each) => isMet(host, each))
+  );
+}
+
+export class Scheduler {
+  readonly #host: MissionHost;
+  readonly #launches: Launches;
+  /** Each agent that is being prepared or has a worker. None of it makes any other command wait. */
+  readonly #active = new Map<string, { control: AbortController; settled: Promise<void> }>();
+
+  constructor(host: MissionHost, launches: Launches) {
+    this.#host = host;
+    this.#launches = launches;
+  }
+
+  /** Workers die with the app that started them. Nothing spends again until the operator resumes the mission. */
+  recover(launch: Launch): void {
+    if (launch.state === 'archiving') return;
+    if (!launch.members.some(({ state }) => state === 'running' || state === 'pending')) return;
+    const members = launch.members.map((member): Member => {
+      if (member.state !== 'running') return member;
+      void killWorker(undefined, markOf(launch, member.agentId, member.attempts));
+      return { ...member, state: isMet(this.#host, { agentId: member.agentId, stage: null }) ? 'ended' : 'pending' };
+    });
+    this.#launches.change(launch.id, { state: 'paused', members });
+  }
+
+  get size(): number {
+    return this.#active.size;
+  }
+
+  has(agentId: string): boolean {
+    return this.#active.has(keyOf(agentId));
+  }
+
+  /** Resolves when its processes are gone and the mission says so. */
+  async stop(agentId: string): Promise<void> {
+    const active = this.#active.get(keyOf(agentId));
+    active?.control.abort();
+    await active?.settled;
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#active.keys()].map((key) => this.stop(key)));
+  }
+
+  advance(missionId: string): void {
+    const host = this.#host;
+    const obstacles = this.#launches.obstacles(missionId);
+    for (const agent of this.#launches.get(missionId).mission.agents) {
+      const launch = this.#launches.get(missionId);
+      const { state, error } = this.#launches.member(missionId, agent.id);
+      if (state === 'running' && host.record(agent.id)?.stopped) void this.stop(agent.id);
+      if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
+      const running = launch.members.filter((member) => member.state === 'running').length;
+      if (state === 'pending' && running < (launch.mission.parallel ?? DEFAULT_PARALLEL))
+        this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
+      if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
+    }
+  }
+
+  /** For an agent that the operator runs. A failure is left in its member's `error`. */
+  async prepareOnly(missionId: string, agent: MissionAgent): Promise<void> {
+    const [host, launches] = [this.#host, this.#launches];
+    if (!this.has(agent.id))
+      this.#begin(
+        missionId,
+        agent,
+        async (signal) => void (await prepare({ host, launches, missionId, agent, signal })),
+      );
+    await this.#active.get(keyOf(agent.id))?.settled;
+  }
+
+  #begin(missionId: string, agent: MissionAgent, work: (signal: AbortSignal) => Promise<void>): void {
+    const control = new AbortController();
+    const attempt = work(control.signal).catch((cause: unknown) =>
+      this.#onFailure(missionId, agent.id, cause, control.signal),
+    );
+    const settled = this.#host.problems.follow('worker', attempt).then(() => {
+      this.#active.delete(keyOf(agent.id));
+      this.#host.changed();
+    });
+    this.#active.set(keyOf(agent.id), { control, settled });
+  }
+
+  #onFailure(missionId: string, agentId: string, cause: unknown, { aborted }: AbortSignal): void {
+    const manual = this.#launches.member(missionId, agentId).state === 'manual';
+    const waits = cause instanceof StartConflict || this.#launches.get(missionId).state !== 'running';
+    const error = aborted ? 'It was stopped while its worktree was being prepared.' : messageOf(cause);
+    this.#launches.changeMember(missionId, agentId, {
+      state: manual ? 'manual' : waits ? 'pending' : 'ended',
+      error: waits ? null : error,
+    });
+    if (!aborted) this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`);
+  }
+
+  async #work(missionId: string, agent: MissionAgent, signal: AbortSignal): Promise<void> {
+    const [host, launches] = [this.#host, this.#launches];
+    const launch = launches.get(missionId);
+    const { mission } = launch;
+    const { costUsd: spent, attempts } = launches.member(missionId, agent.id);
+    launches.changeMember(missionId, agent.id, { state: 'running', attempts: attempts + 1, error: null });
+    const cap = agent.budget_usd ?? mission.budget_usd;
+    if (cap !== undefined && spent >= cap)
+      throw new Error(`It has spent its cap of $${cap}. Use Copy prompt to go on in a terminal.`);
+    const apiKey = launch.backend === 'api' ? host.apiKey() : null;
+    if (launch.backend === 'api' && !apiKey) throw new Error('No API key is set. Save one in Settings.');
+    const assignment = await prepare({ host, launches, missionId, agent, signal });
+    signal.throwIfAborted();
+
+    const log = activityLogger(host, missionId, agent.id);
+    const worker = host.runner().startWorker({
+      agentId: agent.id,
+      brief: briefFor(host, launch, agent, assignment),
+      cwd: assignment.folder,
+      stateDir: host.folder.root,
+      mark: markOf(launch, agent.id, attempts + 1),
+      model: agent.model ?? mission.model,
+      budgetUsd: cap === undefined ? undefined : cap - spent,
+      permissionMode: mission.permission_mode ?? 'default',
+      allow: mission.allow ?? [],
+      apiKey,
+      onActivity: log,
+      onCost: (usd) =>
+        host.problems.attempt('cost', () => launches.changeMember(missionId, agent.id, { costUsd: spent + usd })),
+    });
+    log(`Worker ${attempts + 1} started.`);
+    signal.addEventListener('abort', () => void worker.stop());
+    await this.#onEnd(missionId, agent.id, maskSecrets(await worker.ended), log);
+  }
+
+  async #onEnd(missionId: string, agentId: string, cause: string, log: (text: string) => void): Promise<void> {
+    const paused = this.#launches.get(missionId).state !== 'running';
+    // At a gate the row is left alone: the gate, and any decision on it, carry over to the next worker.
+    const record = await changeRecord(this.#host.folder, agentId, (stored) =>
+      stored?.row.status === 'active' && !paused ? fail(stored, `WorkerEnded: ${cause}`) : stored,
+    );
+    const status = record?.row.status;
+    const over = status === 'complete' || status === 'error';
+    log(status === 'complete' ? 'Worker finished.' : `Worker ended: ${paused ? 'the mission was paused' : cause}.`);
+    this.#launches.changeMember(missionId, agentId, {
+      state: paused && !over ? 'pending' : 'ended',
+      error: over || paused ? null : `Its worker ended: ${cause}`,
+    });
+    if (!record && !paused) this.#host.problems.notice(`The worker for ${agentId} never called start: ${cause}.`);
+  }
+}

@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import { isReady } from '../../shared/mission/assignment';
+import { dependenciesOf } from '../../shared/mission/implied';
+import type { Launch, Member } from '../../shared/mission/launched';
+import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
+import type { MemberState, MemberView, MissionView, ObstacleView } from '../../shared/mission/views';
+import type { AgentRecord } from '../../shared/records';
+import { approvedBranch } from '../../state/assignments';
+import { shortenHome } from '../../state/settings-file';
+import type { MissionHost } from './host';
+import { Launches } from './launches';
+import { isReopenedOn } from './obstacles';
+import { isBlocked, isMet } from './scheduler';
+
+function stateOf(member: Member, record: AgentRecord | null, blocked: boolean, ready: boolean): MemberState {
+  if (record?.row.status === 'complete') return 'done';
+  if (blocked) return 'blocked';
+  if (member.state === 'pending') return 'queued';
+  if (member.state === 'ended' || (!ready && member.error)) return 'halted';
+  if (!ready) return 'preparing';
+  if (record?.row.status === 'error') return 'halted';
+  if (member.state === 'manual' && !record?.owner) return 'manual';
+  return record?.gate ? 'at-gate' : 'working';
+}
+
+export function membersOf(host: MissionHost, launches: Launches, { id, mission, members }: Launch): MemberView[] {
+  const obstacles = launches.obstacles(id);
+  return mission.agents.flatMap((agent, at) => {
+    const member = members[at];
+    if (!member) return [];
+    const record = host.record(agent.id);
+    return {
+      agentId: agent.id,
+      task: agent.task,
+      state: stateOf(member, record, isBlocked(host, obstacles, agent), isReady(host.assignment(agent.id))),
+      asking: host.asksPermission(agent.id),
+      stage: record?.row.stage ?? 0,
+      totalStages: agent.stages.length,
+      after: dependenciesOf(agent).map((each) => ({ ...each, met: isMet(host, each) })),
+      costUsd: member.costUsd,
+      error: member.error ?? record?.row.error_msg ?? null,
+    };
+  });
+}
+
+function obstacleView(host: MissionHost, launch: Launch, obstacle: Obstacle): ObstacleView {
+  const { agentId, complaint, blocks } = obstacle;
+  const complete = isMet(host, { agentId, stage: null });
+  return {
+    agentId,
+    text: describeObstacle(obstacle),
+    complaint,
+    blocks,
+    state: complete ? 'open' : isReopenedOn(obstacle, host.assignment(agentId)) ? 'resolving' : 'unfinished',
+    branch: approvedBranch(launch, agentId),
+  };
+}
+
+export function viewOf(host: MissionHost, launches: Launches, launch: Launch): MissionView {
+  const { id, mission, backend, state, notice, pullRequest } = launch;
+  return {
+    id,
+    name: mission.name,
+    workspace: shortenHome(mission.workspace),
+    workspaceMissing: !fs.existsSync(mission.workspace),
+    backend,
+    state: state === 'paused' || state === 'archiving' ? state : 'running',
+    notice,
+    pullRequest,
+    hasApprovedCode: launches.knownApprovals(id).length > 0,
+    members: membersOf(host, launches, launch),
+    obstacles: launches.obstacles(id).map((obstacle) => obstacleView(host, launch, obstacle)),
+  };
+}

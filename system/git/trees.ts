@@ -1,0 +1,65 @@
+// Comparing and combining trees. All of it happens in the object store, so no branch or file changes.
+import { oneLine } from '../../shared/text';
+import { Git, nulSeparated } from './git';
+
+export const OUR_EMAIL = 'agenticos@localhost';
+export const OUR_IDENTITY = {
+  GIT_AUTHOR_NAME: 'AgenticOS',
+  GIT_AUTHOR_EMAIL: OUR_EMAIL,
+  GIT_COMMITTER_NAME: 'AgenticOS',
+  GIT_COMMITTER_EMAIL: OUR_EMAIL,
+};
+const DIFF_TREE = ['diff-tree', '-r', '--ignore-submodules=none'];
+
+export interface FileChange {
+  file: string;
+  /** A mode and an object id, as `update-index --index-info` takes them. Zeros where there is no file. */
+  before: string;
+  after: string;
+}
+
+export async function changesBetween(git: Git, from: string, to: string): Promise<FileChange[]> {
+  const raw = await git.text([...DIFF_TREE, '-z', '--no-renames', from, to]);
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
+    ([, oldMode, mode, oldId, id, file = '']) => ({
+      file,
+      before: `${oldMode} ${oldId}`,
+      after: `${mode} ${id}`,
+    }),
+  );
+}
+
+export const filesBetween = async (git: Git, from: string, to: string): Promise<string[]> =>
+  (await changesBetween(git, from, to)).map(({ file }) => file);
+
+export const diffBetween = (git: Git, from: string, to: string, maxBytes: number): Promise<string> =>
+  git.text([...DIFF_TREE, '-p', '-M', from, to], { maxBytes });
+
+/** A commit for our own use, unsigned and seen by no hook. None of these ever lands. */
+export const workingCommit = (git: Git, tree: string, parent: string | null, message: string): Promise<string> =>
+  git
+    .with({ env: OUR_IDENTITY })
+    .text(['commit-tree', '--no-gpg-sign', `${tree}^{tree}`, ...(parent ? ['-p', parent] : [])], { input: message });
+
+export interface Applied {
+  /** With conflict markers in the files that conflict. */
+  tree: string;
+  conflicts: string[];
+}
+
+/** Applies the change between two trees to a third, as a cherry-pick would. No history is consulted. */
+export async function applyChange(git: Git, onto: string, from: string, to: string): Promise<Applied> {
+  const trees = await git.text(['rev-parse', ...[onto, from, to].map((name) => `${name}^{tree}`)]);
+  const [ontoTree = '', fromTree = '', toTree = ''] = trees.split('\n');
+  if (ontoTree === fromTree) return { tree: toTree, conflicts: [] };
+  if (toTree === fromTree || toTree === ontoTree) return { tree: ontoTree, conflicts: [] };
+  // merge-tree takes a merge base only from git 2.40, so it is given a history that has the right one.
+  const base = await workingCommit(git, fromTree, null, 'base');
+  const sides = await Promise.all([ontoTree, toTree].map((tree) => workingCommit(git, tree, base, 'side')));
+  const merged = await git.attempt(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides]);
+  const [tree, ...conflicts] = nulSeparated(merged.stdout);
+  if (!tree || merged.code > 1)
+    throw new Error(`git could not merge (it needs version 2.38): ${oneLine(merged.stderr)}`);
+  // A conflict over a folder's new name lists no file.
+  return { tree, conflicts: merged.code && !conflicts.length ? await filesBetween(git, from, to) : conflicts };
+}

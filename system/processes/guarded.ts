@@ -1,0 +1,58 @@
+// A program behind a guard process, which ends it and all that it started if this process goes away.
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { childEnvironment } from '../environment';
+import { distFile } from '../installation/this-copy';
+import type { Program } from './execute';
+import { killWorker } from './kill-worker';
+
+/** The last lines may still be in the pipe when the guard exits. */
+const DRAIN_MS = 100;
+
+export interface GuardedSpec {
+  /** A string is a command line for the system's shell. */
+  program: Program | string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Finds its processes again, even after the app and the guard have both been killed. */
+  mark: string;
+}
+
+/** What the guard is told over its IPC channel. */
+export interface GuardOrder {
+  command: string;
+  args: string[];
+  shell: boolean;
+  env: NodeJS.ProcessEnv;
+  mark: string;
+}
+
+export interface Guarded extends Pick<ChildProcessWithoutNullStreams, 'stdin' | 'stdout' | 'stderr'> {
+  /** The exit code, once the whole process tree is gone. Rejects if the guard could not be started. */
+  ended: Promise<number | null>;
+  stop(): void;
+}
+
+export function startGuarded({ program, cwd, env, mark }: GuardedSpec): Guarded {
+  const guard = spawn(process.execPath, [distFile('agent', 'worker-guard.cjs')], {
+    cwd,
+    env: { ...childEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+  }) as ChildProcessWithoutNullStreams;
+  const shell = typeof program === 'string';
+  const { command, args, env: own } = shell ? { command: program, args: [], env: {} } : program;
+  guard.send({ command, args, shell, env: { ...env, ...own }, mark } satisfies GuardOrder, () => {});
+  guard.stdin.on('error', () => {});
+
+  let pid: number | undefined;
+  guard.on('message', (message: { pid: number }) => (pid = message.pid));
+  const ended = new Promise<number | null>((resolve, reject) => {
+    guard.once('error', reject).once('exit', (code, signal) => {
+      if (signal) void killWorker(pid, mark).finally(() => resolve(code));
+      else setTimeout(resolve, DRAIN_MS, code);
+    });
+  });
+  const { stdin, stdout, stderr } = guard;
+  return { stdin, stdout, stderr, ended, stop: () => void (guard.connected && guard.disconnect()) };
+}
