@@ -10,8 +10,6 @@ publish: null
 files:
   - dist/**
   - '!node_modules/**'
-  # The CLI's code cache is for the Node that ran the build.
-  - '!dist/**/*.cache'
 npmRebuild: false
 # Claude Code and shells read these, and cannot see into an archive.
 asarUnpack:

@@ -1,5 +1,6 @@
 // What the supervisor needs from a kind of agent program.
 import type { Mission } from '../shared/mission/schema';
+import type { ConnectionState } from '../shared/runners';
 
 export interface WorkerSpec {
   agentId: string;
@@ -26,6 +27,27 @@ export interface Worker {
   stop(): Promise<string>;
 }
 
+/** The rest of the product asks these, and never which program it is. */
+export interface Capabilities {
+  /** Deny tool calls while a gate is open. */
+  holdTools: boolean;
+  relayPermissions: boolean;
+  measureContext: boolean;
+  capCost: boolean;
+  takeMessages: boolean;
+}
+
 export interface Runner {
+  name: string;
+  can: Capabilities;
   startWorker(spec: WorkerSpec): Worker;
+}
+
+/** Our tools and hooks in the sessions that the user starts. Each change answers with a sentence for the operator. */
+export interface Connection {
+  state(): Promise<ConnectionState>;
+  connect(): Promise<string>;
+  disconnect(): Promise<string>;
+  /** After an upgrade or a move, points an existing connection at this copy of the app. */
+  followThisCopy(): void;
 }

@@ -11,7 +11,7 @@ import { wait } from './operations/wait';
 export interface Tool {
   description: string;
   input: z.ZodObject;
-  run(context: Context, input: unknown): Promise<object>;
+  perform(context: Context, input: unknown): Promise<object>;
 }
 
 function tool<Shape extends z.ZodRawShape>(
@@ -23,7 +23,7 @@ function tool<Shape extends z.ZodRawShape>(
   return {
     description,
     input,
-    async run(context, given) {
+    async perform(context, given) {
       const parsed = input.safeParse(given);
       if (!parsed.success) throw new Error(`Correct this and call again: ${z.prettifyError(parsed.error)}`);
       return operation(context, parsed.data);

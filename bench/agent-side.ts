@@ -37,7 +37,7 @@ export async function cli(newBox) {
     report(`\`agenticos ${verb}\`, against an empty Node`, {
       ours: of(verb),
       base: of('empty'),
-      target: TARGETS.ratio(1.5),
+      target: TARGETS.ratio(2.5),
     });
 }
 

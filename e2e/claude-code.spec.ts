@@ -202,7 +202,7 @@ test('connect and disconnect can be repeated, validate strictly, and leave other
   const file = path.join(box.env.CLAUDE_CONFIG_DIR, 'settings.json');
   const settings = () => JSON.parse(fs.readFileSync(file, 'utf8'));
   for (const dir of [
-    path.join(ROOT, 'plugin'),
+    path.join(ROOT, 'adapters/claude-code/plugin-template'),
     path.join(box.home, '.agenticos/marketplace/agenticos'),
     path.join(box.home, '.agenticos/marketplace'),
   ]) {

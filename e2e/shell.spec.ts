@@ -45,7 +45,7 @@ test("agents' Markdown stays text, and the page can reach nothing", async ({ box
     async ({ BrowserWindow }, preload) => {
       const other = new BrowserWindow({ show: false, webPreferences: { preload } });
       await other.loadURL('app://agenticos/index.html');
-      return other.webContents.executeJavaScript('agenticos.readDesk({ agentId: "AGENT-01" })');
+      return other.webContents.executeJavaScript('agenticos.readPane({ agentId: "AGENT-01" })');
     },
     path.join(ROOT, 'dist/preload/index.cjs'),
   );

@@ -2,9 +2,8 @@ import { fork } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { Supervisor, type SupervisorOptions } from '../supervisor/index';
 import { distFile } from '../system/installation/this-copy';
-import { StateFolder } from '../state/folder';
-import { Supervisor, type SupervisorOptions } from './supervisor/supervisor';
 
 export interface Demo {
   supervisor: Supervisor;
@@ -16,7 +15,7 @@ export function startDemo(options: SupervisorOptions): Demo {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-demo-'));
   // The demo spends nothing unless the operator asks for a review.
   const settings = () => ({ ...options.settings(), reviewOnArrival: false, gateLimitMinutes: 0 });
-  const supervisor = new Supervisor(new StateFolder(dir), { ...options, settings, demo: true });
+  const supervisor = new Supervisor(dir, { ...options, settings });
   const started = supervisor.start();
   const agents = fork(distFile('agent', 'demo.cjs'), [dir], { stdio: 'ignore', execArgv: [] });
   const exited = new Promise((resolve) => agents.once('exit', resolve).once('error', resolve));

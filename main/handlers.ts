@@ -1,14 +1,13 @@
-// What each IPC verb does.
+// What each IPC verb does. Most are the supervisor's commands, passed on as they come.
 import { app, dialog } from 'electron';
+import { defaultConnection } from '../adapters/registry';
 import type { Handlers } from '../shared/ipc';
 import { plural } from '../shared/text';
-import { timelineOf } from '../shared/timeline';
+import type { Supervisor } from '../supervisor/index';
 import { installCommand } from '../system/installation/this-copy';
-import type { Center } from './center';
+import { Application } from './application';
 import { missionHandlers } from './mission-handlers';
 import { openLink, openLogs } from './shell/opening';
-import * as desk from './supervisor/desk';
-import * as operator from './supervisor/operator';
 
 export interface Shell {
   subscribe(): void;
@@ -16,66 +15,37 @@ export interface Shell {
   applySettings(change: Parameters<Handlers['saveSettings']>[0]): void;
 }
 
-async function testReviewer({ preferences }: Center): Promise<string> {
-  await preferences.refreshPayer();
-  const [{ review }, backend] = await Promise.all([import('./models/tasks'), preferences.backend()]);
-  const row = { agent_id: 'TEST', task: 'Add 2 and 2', stage: 1, total_stages: 1, stage_label: 'Adding' };
-  const text = '## Work Output\n2 + 2 = 4\n## Stage Summary\nThe sum is 4.\n## Confidence Note\nHigh.';
-  const subject = { row, text, diff: null, extra: null, check: '', ask: '' };
-  const { by, tokens } = await review(
-    backend,
-    preferences.settings.reviewerModel,
-    subject,
-    new AbortController().signal,
-  );
-  return `It works: ${by} gave a verdict, using ${plural(tokens ?? 0, 'token')}.`;
+type Commands = Supervisor['commands'];
+
+/** Each goes to the supervisor of the agent that it names, if it names one: the demo has its own. */
+function passedOn(application: Application): Commands {
+  const pass = (name: keyof Commands) => (request?: { agentId?: string }) =>
+    application.supervisorOf(request?.agentId ?? '').commands[name](request as never);
+  const names = Object.keys(application.supervisor.commands) as (keyof Commands)[];
+  return Object.fromEntries(names.map((name) => [name, pass(name)])) as unknown as Commands;
 }
 
-export function handlersFor(center: Center, { subscribe, applySettings }: Shell): Handlers {
-  const { preferences } = center;
-  const of = ({ agentId }: { agentId: string }) => center.supervisorOf(agentId);
-  const plugin = () => import('../adapters/claude-code/plugin');
-  const history = () => {
-    const { ledger, troubles, isSupervising } = center.supervisor;
-    if (isSupervising) troubles.attempt('save', () => ledger.save());
-    return ledger.history;
-  };
-
+export function handlersFor(application: Application, { subscribe, applySettings }: Shell): Handlers {
+  const { preferences } = application;
+  const commands = passedOn(application);
+  const connection = () => defaultConnection(preferences.settings);
   return {
+    ...commands,
+    ...missionHandlers(application),
     subscribe,
-    answer: (click) => operator.answer(of(click), click),
-    ask: (click) => operator.ask(of(click), click),
-    cancelJob: (click) => operator.cancelJob(of(click), click),
-    resend: (click) => operator.resend(of(click), click),
-    answerPrompt: (click) => of(click).prompts.answer(click),
-    stop: (click) => operator.stop(of(click), click),
-    dismiss: (click) => operator.dismiss(of(click), click),
-    solveProblem: ({ id }) => operator.solveProblem(center.supervisor, id),
 
-    readDesk: (request) => desk.readDesk(of(request), request.agentId),
-    readStage: (request) => desk.readStage(of(request), request.agentId, request.stage),
-    readRedoDiff: (request) => desk.readRedoDiff(of(request), request.agentId),
-    listOutputs: (request) => desk.listOutputs(of(request)),
-
-    searchHistory: ({ query, cursor, deep }) => history().search(query, cursor, deep),
-    readTimeline: async ({ since }) => timelineOf(await history().phases(), since, Date.now()),
-    readHistoryContent({ hash }) {
-      const content = history().content(hash);
-      return content ? desk.readingOf(content) : { problem: 'The copy of this content is missing or damaged.' };
-    },
     async exportHistory(request) {
       const { canceled, filePath } = await dialog.showSaveDialog({
         defaultPath: `agenticos-history.${request.format}`,
       });
       if (canceled) return null;
-      const count = await (await import('../state/history-export')).exportHistory(history(), filePath, request);
-      return `Exported ${plural(count, 'gate')} to ${filePath}.`;
+      return `Exported ${plural(await commands.exportHistory({ ...request, file: filePath }), 'gate')} to ${filePath}.`;
     },
 
     async saveSettings(change) {
       try {
         applySettings(change);
-        await center.saveSettings(change);
+        await application.saveSettings(change);
       } catch (error) {
         // Puts back only what this save touched.
         applySettings(Object.fromEntries(Object.entries(preferences.settings).filter(([name]) => name in change)));
@@ -83,15 +53,13 @@ export function handlersFor(center: Center, { subscribe, applySettings }: Shell)
       }
     },
     saveKey: ({ key }) => preferences.saveKey(key),
-    testReviewer: () => testReviewer(center),
+    testReviewer: () => preferences.refreshPayer().then(() => commands.testReviewer()),
     refreshPayer: async () => void (await preferences.refreshPayer()),
-    connect: async () => (await plugin()).connect(preferences.settings.claudePath),
-    disconnect: async () => (await plugin()).disconnect(preferences.settings.claudePath),
-    readPluginState: async () => (await plugin()).pluginState(preferences.settings.claudePath),
+    connect: async () => (await connection()).connect(),
+    disconnect: async () => (await connection()).disconnect(),
+    readConnection: async () => (await connection()).state(),
     installCommand,
-    setDemo: ({ running }) => center.setDemo(running),
-
-    ...missionHandlers(center),
+    setDemo: ({ running }) => application.setDemo(running),
 
     openLink: ({ url }) => openLink(url),
     openLogs,

@@ -1,13 +1,16 @@
 import { app, Menu, powerMonitor } from 'electron';
+import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { defaultConnection } from '../adapters/registry';
 import { longestWaitingFirst } from '../shared/attention';
 import type { Destination } from '../shared/ipc';
 import type { Settings } from '../shared/settings';
 import { StateFolder } from '../state/folder';
 import { withholdKey } from '../system/environment';
-import { Center } from './center';
+import { hasOwnCommand, installCommand, isInLastingPlace } from '../system/installation/this-copy';
+import { log, logError, logTo } from '../system/log';
+import { Application } from './application';
 import { handlersFor } from './handlers';
-import { log } from './log';
 import { serveIpc } from './shell/ipc';
 import { Notifier } from './shell/notifier';
 import { openLogs } from './shell/opening';
@@ -33,73 +36,82 @@ const launch = {
   stateDir: stateFlag && new StateFolder(stateFlag).root,
 };
 
-function run(): void {
+/** After an upgrade or a move, points the plugin and the command at this copy, if they were set up. */
+async function followThisCopy(settings: Settings): Promise<void> {
+  (await defaultConnection(settings)).followThisCopy();
+  if (hasOwnCommand()) installCommand();
+}
+
+function begin(): void {
   const window = new MainWindow((reason) =>
-    center.supervisor.troubles.notice(`The window crashed (${reason}) and was reloaded. No decision was lost.`),
+    application.supervisor.commands.notice({
+      text: `The window crashed (${reason}) and was reloaded. No decision was lost.`,
+    }),
   );
   const show = (destination?: Destination): void => window.show(destination);
   const tray = new StatusTray({ toggle: () => window.toggle(), show, openLogs: () => void openLogs() });
   const notifier = new Notifier({
-    settings: () => center.preferences.settings,
+    settings: () => application.preferences.settings,
     isFocused: () => window.isFocused,
     show,
   });
 
   let redraw: NodeJS.Timeout | undefined;
-  const center: Center = new Center(stateFlag, (push) => {
+  const application: Application = new Application(stateFlag, (push) => {
     window.push(push);
     redraw ??= setTimeout(() => {
       redraw = undefined;
-      tray.draw(center.cards, center.state.problems.length);
-      notifier.update(center.cards);
+      tray.draw(application.cards, application.state.problems.length);
+      notifier.update(application.cards);
     }, REDRAW_MS);
   });
   const applySettings = (change: Partial<Settings>): void =>
-    applySystemSettings(change, () => show({ view: 'agents', agentId: longestWaitingFirst(center.cards)[0]?.id }));
+    applySystemSettings(change, () => show({ view: 'agents', agentId: longestWaitingFirst(application.cards)[0]?.id }));
   const open = ({ hidden, demo, stateDir }: typeof launch): void => {
     if (!hidden) show(demo ? { view: 'agents' } : undefined);
-    if (demo) void center.setDemo(true);
-    if (stateDir && stateDir !== center.supervisor.folder.root) {
-      center.supervisor.troubles.notice(
-        `This Command Center supervises ${center.supervisor.folder.root}. Quit it first to open ${stateDir}.`,
-      );
+    if (demo) void application.setDemo(true);
+    if (stateDir && stateDir !== application.state.stateDir) {
+      application.supervisor.commands.notice({
+        text: `This Command Center supervises ${application.state.stateDir}. Quit it first to open ${stateDir}.`,
+      });
     }
   };
 
-  const { theme, shortcut } = center.preferences.settings;
+  const { theme, shortcut } = application.preferences.settings;
   applySettings({ theme });
   serveIpc(
-    handlersFor(center, {
+    handlersFor(application, {
       applySettings,
-      subscribe: () => window.subscribe({ cards: center.cards, app: center.state }),
+      subscribe: () => window.subscribe({ cards: application.cards, app: application.state }),
     }),
     () => window.contents,
   );
   open({ ...launch, stateDir: undefined, hidden: launch.hidden || startedAtLogin() });
-  void center.supervisor.start();
-  guardQuit(center, window);
+  void application.supervisor.start();
+  guardQuit(application, window);
   app.on('second-instance', (_event, _argv, _cwd, data) => open(data as typeof launch));
   app.on('activate', () => show());
-  powerMonitor.on('resume', () => void center.supervisor.checkUp());
+  powerMonitor.on('resume', () => void application.supervisor.commands.checkUp());
 
   try {
     applySettings({ shortcut });
   } catch (error) {
     log(String(error));
   }
-  if (app.isPackaged) void import('../adapters/claude-code/plugin').then(({ followThisCopy }) => followThisCopy());
-  log(`AgenticOS ${app.getVersion()} started on ${center.supervisor.folder.root}.`);
+  if (app.isPackaged && isInLastingPlace()) void followThisCopy(application.preferences.settings);
+  log(`AgenticOS ${app.getVersion()} started on ${application.state.stateDir}.`);
 }
 
 if (app.requestSingleInstanceLock(launch)) {
   withholdKey();
-  process.on('uncaughtException', (error) => log(error.stack ?? String(error)));
-  process.on('unhandledRejection', (error) => log((error as Error | undefined)?.stack ?? String(error)));
+  logTo(path.join(app.getPath('userData'), 'logs', 'agenticos.log'));
+  process.on('uncaughtException', logError);
+  process.on('unhandledRejection', logError);
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
   app.dock?.hide();
   Menu.setApplicationMenu(null);
   declareScheme();
   // The app lives in the tray.
   app.on('window-all-closed', () => {});
-  void app.whenReady().then(run);
+  void app.whenReady().then(begin);
 } else app.quit();

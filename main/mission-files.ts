@@ -7,7 +7,6 @@ import { missionNotes } from '../shared/mission/implied';
 import { describeFaults, type Mission } from '../shared/mission/schema';
 import { isObject } from '../shared/validation';
 import { newId } from '../state/write';
-import { MISSION_FILE } from '../supervisor/missions/archives';
 import { adoptLoginEnvironment } from '../system/environment';
 import { describeWorktrees } from '../system/git/worktree-notes';
 import { inspectMission, loadMission, writeMission } from '../system/mission-file';
@@ -71,8 +70,7 @@ export const describeLaunch = async (draft: Draft, worktreeRoot: string): Promis
   describeWorktrees(await sound(draft), worktreeRoot);
 
 /** An archived mission, for the form. It is not tied to its file, so saving leaves the archive alone. */
-export async function reuse(dir: string): Promise<Mission> {
-  const file = path.join(dir, MISSION_FILE);
+export async function reuse(file: string): Promise<Mission> {
   const { mission, faults } = await loadMission(file);
   if (!mission) throw new Error(describeFaults(file, faults));
   return mission;

@@ -1,20 +1,20 @@
 // Settings, the API key, and which back end they add up to.
 import { net, safeStorage } from 'electron';
 import fs from 'node:fs';
-import { findClaude } from '../adapters/claude-code/find';
-import { findKeySource, findPayer } from '../adapters/claude-code/payers';
+import type { Backend } from '../adapters/backend';
+import { findKeySource, findPayer } from '../adapters/payers';
+import { backendFor } from '../adapters/registry';
 import { addKnownSecret } from '../shared/known-secrets';
-import type { Payer } from '../shared/payer';
+import { BOTH_CAN_PAY, type Payer } from '../shared/payer';
 import type { Settings } from '../shared/settings';
 import { hasSavedKey, keyFile, loadSettings, saveSettings } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
 import { adoptLoginEnvironment, environmentKey } from '../system/environment';
-import type { Backend } from './models/backend';
 
 export class Preferences {
   settings: Settings;
   problem: string | null;
-  /** Null until someone needs to know: finding out starts Claude Code. */
+  /** Null until someone needs to know: finding out starts a program. */
   payer: Payer | null = null;
   keySource = findKeySource();
   readonly #onChange: () => void;
@@ -79,13 +79,8 @@ export class Preferences {
     let payer = await this.knownPayer();
     if (payer.kind === 'none') payer = await this.refreshPayer();
     if (payer.kind === 'none') throw new Error(payer.help);
-    if (payer.kind === 'ask')
-      throw new Error('Both an API key and a Claude Code login are available. Retry, and choose who pays.');
-    if (payer.backend === 'claude')
-      return (await import('./models/claude-backend')).claudeBackend(findClaude(this.settings.claudePath));
+    if (payer.kind === 'ask') throw new Error(`${BOTH_CAN_PAY} Retry, and choose who pays.`);
     // Chromium's network stack follows the system's proxy and certificates, which Node's does not.
-    return (await import('./models/api-backend')).apiBackend(this.apiKey() ?? '', (input, init) =>
-      net.fetch(input as string, init),
-    );
+    return backendFor(payer.backend, this.settings, { apiKey: () => this.apiKey(), fetch: net.fetch });
   }
 }

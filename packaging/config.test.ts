@@ -25,5 +25,5 @@ test('the app id, desktop name and version agree wherever they stand', () => {
   const { version, desktopName } = JSON.parse(read('package.json'));
   expect(read('main/index.ts')).toContain(`APP_ID = '${config.appId}'`);
   expect(desktopName).toBe(`${config.linux.executableName}.desktop`);
-  expect(JSON.parse(read('plugin/.claude-plugin/plugin.json')).version).toBe(version);
+  expect(JSON.parse(read('adapters/claude-code/plugin-template/.claude-plugin/plugin.json')).version).toBe(version);
 });

@@ -29,11 +29,11 @@ async function withNote({ id }: Card, send: (note: string) => Promise<boolean>):
 export const answer = (card: Card, choice: Answer): void =>
   void withNote(card, (note) => act('answer', { ...refOf(card), answer: choice, note }));
 
-export const answerPrompt = (card: Card, promptId: string, allow: boolean): void =>
-  // Claude Code takes a note only with a denial, so an Allow leaves the draft alone.
+export const answerRequest = (card: Card, requestId: string, allow: boolean): void =>
+  // An agent takes a note only with a denial, so an Allow leaves the draft alone.
   void (allow
-    ? act('answerPrompt', { agentId: card.id, promptId, allow, note: '' })
-    : withNote(card, (note) => act('answerPrompt', { agentId: card.id, promptId, allow, note })));
+    ? act('answerRequest', { agentId: card.id, requestId, allow, note: '' })
+    : withNote(card, (note) => act('answerRequest', { agentId: card.id, requestId, allow, note })));
 
 /** Runs `spend` once it is settled who pays, asking the operator the first time that both could. */
 export async function oncePayerIsKnown(spend: () => void): Promise<void> {

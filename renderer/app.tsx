@@ -94,7 +94,7 @@ export function App() {
             <button
               key={name}
               aria-current={name === view ? 'page' : undefined}
-              onClick={() => set({ view: name, reading: false })}
+              onClick={() => set({ view: name, paneOnly: false })}
             >
               {name.charAt(0).toUpperCase() + name.slice(1)}
             </button>

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Card } from '../shared/card';
-import { BACKENDS, PAYERS, payerWords } from '../shared/payer';
+import { BACKENDS, BOTH_CAN_PAY, PAYERS, payerWords } from '../shared/payer';
 import { act, ask } from './actions';
 import { call } from './bridge';
 import { KEYS } from './keyboard';
@@ -63,7 +63,7 @@ function WhoPays({ onChosen }: { onChosen(): void }) {
   }
   return (
     <Modal title="Who pays?" onClose={close}>
-      <p>Both an API key and a Claude Code login are available. You are asked once; Settings can change it.</p>
+      <p>{BOTH_CAN_PAY} You are asked once; Settings can change it.</p>
       <div className="buttons">
         {BACKENDS.map((backend) => (
           <button key={backend} type="button" onClick={() => void choose(backend)}>
@@ -97,7 +97,7 @@ function Continue({ agentId }: { agentId: string }) {
       error={failure ?? error}
     >
       <p>
-        A fresh Claude Code worker takes over this row, with its last outputs.
+        A fresh worker takes over this row, with its last outputs.
         {value?.inMission === false && ' Every remaining stage will be a gate.'}
       </p>
       {quiet && (

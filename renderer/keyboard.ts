@@ -28,8 +28,8 @@ export const KEYS = [
 
 export const shownKey = ({ id, gate }: Card): string => [id, gate?.id, gate?.hash].join();
 
-function focus(elementId: string, reading = false): void {
-  if (reading) set({ view: 'agents', reading });
+function focus(elementId: string, paneOnly = false): void {
+  if (paneOnly) set({ view: 'agents', paneOnly });
   // After React has drawn what the line above asked for.
   queueMicrotask(() => document.getElementById(elementId)?.focus());
 }
@@ -75,7 +75,7 @@ function plainKeyFor(key: string): (() => void) | undefined {
 
 function backToCard(): void {
   const { selectedId, view } = get();
-  set({ reading: false, toast: null });
+  set({ paneOnly: false, toast: null });
   if (selectedId && view === 'agents') goTo(selectedId, false);
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

@@ -23,7 +23,7 @@ interface Store {
   /** Asks the list to bring the selected card into view and focus. Changes with each request. */
   reveal: number;
   /** In a narrow window, the pane stands in for the list. */
-  reading: boolean;
+  paneOnly: boolean;
   /** The gate and output that the pane has on screen. */
   shown: string | null;
   search: string;
@@ -42,7 +42,7 @@ export const useStore = create<Store>(() => ({
   view: 'agents',
   selectedId: null,
   reveal: 0,
-  reading: false,
+  paneOnly: false,
   shown: null,
   ...NO_FILTER,
   drafts: {},
@@ -67,8 +67,8 @@ export function goTo(agentId: string, clearFilters = true): void {
 }
 
 /** What a card's buttons would act on. */
-export const offerOf = ({ gate, prompts }: Card): string =>
-  [gate?.id, gate?.hash, gate?.answers[0], prompts[0]?.id].join();
+export const offerOf = ({ gate, requests }: Card): string =>
+  [gate?.id, gate?.hash, gate?.answers[0], requests[0]?.id].join();
 
 export function applyPush({ replace, cards: changed = [], removed = [], app, show }: Push): void {
   const before = get();

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
-import { writeCodeCache } from './code-cache.mjs';
 import { drawTrayIcons } from './icons.mjs';
 import { writeNotices } from './notices.mjs';
 
@@ -15,8 +14,6 @@ const forNode = (name, input) =>
     input,
     platform: 'node',
     external: ['electron'],
-    // These two load Node's streams and assert at each CLI call. graceful-fs changes no call that the lock makes.
-    resolve: { alias: { 'graceful-fs': 'node:fs', 'signal-exit': path.resolve('scripts/no-exit-hook.cjs') } },
     checks: { ineffectiveDynamicImport: false },
     output: {
       dir: `dist/${name}`,
@@ -26,6 +23,7 @@ const forNode = (name, input) =>
       // The ES module loader is slower to start than require, and cannot read from an asar archive under plain Node.
       dynamicImportInCjs: false,
       minify: true,
+      sourcemap: true,
       postBanner: ({ name: chunk, isEntry }) => (isEntry && chunk === 'cli' ? '#!/usr/bin/env node' : ''),
     },
   });
@@ -33,8 +31,7 @@ const forNode = (name, input) =>
 const bundles = await Promise.all([
   forNode('main', { index: 'main/index.ts' }),
   forNode('preload', { index: 'preload/index.ts' }),
-  forNode('agent', { cli: 'agent/cli-launcher.ts' }),
-  forNode('agent', { verbs: 'agent/cli.ts' }),
+  forNode('agent', { cli: 'agent/cli.ts' }),
   forNode('agent', { unseal: 'agent/unseal.ts' }),
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
@@ -42,18 +39,23 @@ const bundles = await Promise.all([
     input: { index: 'renderer/index.tsx' },
     platform: 'browser',
     transform: { define: { 'process.env.NODE_ENV': '"production"' } },
-    output: { dir: 'dist/renderer', format: 'esm', minify: true },
+    output: { dir: 'dist/renderer', format: 'esm', minify: true, sourcemap: true },
   }),
 ]);
 
+// The page's own styles, then those of the shared controls, then each view's.
+const rank = (name) =>
+  name === 'index.css' ? 0 : path.dirname(name) === 'ui' ? 1 : path.dirname(name) === '.' ? 2 : 3;
 const styles = fs
-  .readdirSync('renderer/styles')
-  .toSorted()
-  .map((name) => fs.readFileSync(`renderer/styles/${name}`, 'utf8'));
-fs.writeFileSync('dist/renderer/styles.css', styles.join('\n'));
+  .readdirSync('renderer', { recursive: true })
+  .filter((name) => name.endsWith('.css'))
+  .toSorted((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en'));
+fs.writeFileSync(
+  'dist/renderer/styles.css',
+  styles.map((name) => fs.readFileSync(`renderer/${name}`, 'utf8')).join('\n'),
+);
 fs.copyFileSync('renderer/index.html', 'dist/renderer/index.html');
-await fs.promises.cp('plugin', 'dist/plugin', { recursive: true });
+await fs.promises.cp('adapters/claude-code/plugin-template', 'dist/plugin', { recursive: true });
 fs.chmodSync('dist/agent/cli.cjs', 0o755);
-writeCodeCache('dist/agent/cli.cjs');
 drawTrayIcons('dist/icons');
 writeNotices('dist/third-party-notices.txt', bundles);

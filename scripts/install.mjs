@@ -1,9 +1,9 @@
-// Installs the npm packages on a fresh clone, and again whenever the lock file has changed.
-import { execSync } from 'node:child_process';
+// With --app, installs what building and running the app needs. Without it, also the tools in testing/package.json.
 import fs from 'node:fs';
+import { ensurePackages, npm } from './packages.mjs';
 
-const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const appOnly = process.argv.includes('--app');
 
-if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
-  execSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', { stdio: 'inherit' });
-}
+ensurePackages('.', appOnly ? '--workspaces=false' : '');
+// Adding them leaves an Electron that has been downloaded in place, which `npm ci` would not.
+if (!appOnly && !fs.existsSync('node_modules/agenticos-tools')) npm('.', 'install --no-save');

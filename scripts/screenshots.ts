@@ -5,7 +5,7 @@ import { startDesktop } from '../testing/desktop';
 import { launchMission, makeRepository, oneGate } from '../testing/mission';
 import { aos, held, startModel, tool, work } from '../testing/model';
 import { CLAUDE, makeSandbox, ROOT, sleep } from '../testing/sandbox';
-import { seedDesk } from '../testing/scene';
+import { seedAgents } from '../testing/scene';
 
 const [desktop, model] = await Promise.all([startDesktop(), startModel()]);
 
@@ -29,7 +29,7 @@ async function scene(theme, play) {
 }
 
 await scene('dark', async (box, app, shoot) => {
-  seedDesk(box, 4);
+  seedAgents(box, 4);
   const notes = [
     'The rate limit runs before authentication, so one address can lock out every user behind it.',
     'Equal revisions from two devices are not handled.',

@@ -26,7 +26,7 @@ export function callsOf(card: Card): Call[] {
     body,
     waits: needsYou(card),
   });
-  const calls = card.prompts.map(({ id, tool, gist }) => call(id, 'asks for permission', `${tool}: ${gist}`));
+  const calls = card.requests.map(({ id, tool, gist }) => call(id, 'asks for permission', `${tool}: ${gist}`));
   if (card.state === 'error') calls.push(call(`error/${card.error}`, 'hit an error', card.error ?? ''));
   else if (card.state === 'gone') calls.push(call('gone', 'has lost its process', card.task));
   else if (card.gate && !card.gate.sent) {

@@ -1,7 +1,8 @@
 // What the window is told about an agent.
 import type { Decision } from './records';
-import type { Domain } from './row';
+import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
+import type { ToolCall } from './tool-call';
 import type { Findings, Review, Verdict } from './verdict';
 
 export const ANSWERS = ['proceed', 'redo', 'override', 'send-back', 'stop'] as const;
@@ -31,7 +32,7 @@ export interface GateView {
   canResend: boolean;
 }
 
-export interface PromptView {
+export interface RequestView {
   id: string;
   tool: string;
   gist: string;
@@ -44,6 +45,8 @@ export interface Card {
   id: string;
   /** Cards are drawn in this order, which never changes. */
   order: number;
+  /** Changes whenever what the reading pane shows for it may have. */
+  revision: number;
   domain: Domain;
   task: string;
   stageLabel: string;
@@ -58,13 +61,14 @@ export interface Card {
   tokens: number | null;
   tool: string | null;
   error: string | null;
+  errorCode: ErrorCode | null;
   parent: string | null;
   connected: boolean;
   demo: boolean;
   mission: string | null;
   warnings: string[];
   gate: GateView | null;
-  prompts: PromptView[];
+  requests: RequestView[];
   received: Decision['action'] | null;
   canStop: boolean;
   canDismiss: boolean;
@@ -72,23 +76,28 @@ export interface Card {
 }
 
 /** A text for the reading pane, or why there is none. */
-export type Reading = { output: StageOutput; diff: string | null } | { problem: string };
+export type StageContent = { output: StageOutput; diff: string | null } | { problem: string };
 
-export interface Desk {
-  /** The gate's hash as of this reading; null away from a gate. */
+export interface PaneContent {
+  /** The gate's hash as of when this was read; null away from a gate. */
   hash: string | null;
   stage: number;
-  reading: Reading;
+  work: StageContent;
   check: string;
   review: Review | null;
   findings: Findings | null;
   /** The notes that sent this stage back. */
   sentBack: string | null;
-  prompts: { id: string; tool: string; input: Record<string, unknown> }[];
+  requests: { id: string; call: ToolCall }[];
 }
 
 export interface Problem {
   id: string;
   text: string;
   action?: 'repair' | 'take-over' | 'clear';
+}
+
+export interface CardChanges {
+  cards: Card[];
+  removed: string[];
 }

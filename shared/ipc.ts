@@ -1,6 +1,6 @@
 // The contract between the window and the main process. A verb missing on either side fails to compile.
 import * as z from 'zod/mini';
-import { ANSWERS, type Card, type Desk, type Problem, type Reading } from './card';
+import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
 import type { HistoryPage } from './history';
 import type { Verb } from './ipc-names';
 import { LIMITS } from './limits';
@@ -9,6 +9,7 @@ import type { Fault, Mission } from './mission/schema';
 import type { ArchiveView, MissionView } from './mission/views';
 import { BACKENDS, type BackendName, type KeySource, type Payer } from './payer';
 import { tokenSchema } from './records';
+import type { ConnectionState } from './runners';
 import { settingsSchema, type Settings } from './settings';
 import type { Timeline } from './timeline';
 import { between, textUpTo } from './validation';
@@ -36,10 +37,10 @@ export const REQUESTS = {
   }),
   cancelJob: z.object(gate),
   resend: z.object(gate),
-  answerPrompt: z.object({ agentId, promptId: tokenSchema, allow: z.boolean(), note }),
+  answerRequest: z.object({ agentId, requestId: tokenSchema, allow: z.boolean(), note }),
   stop: z.object({ agentId, note }),
   dismiss: z.object({ agentId, gateId: z.nullable(tokenSchema) }),
-  readDesk: agent,
+  readPane: agent,
   readStage: z.object({ agentId, stage: between(1, LIMITS.stages) }),
   readRedoDiff: agent,
   listOutputs: agent,
@@ -56,7 +57,7 @@ export const REQUESTS = {
   refreshPayer: nothing,
   connect: nothing,
   disconnect: nothing,
-  readPluginState: nothing,
+  readConnection: nothing,
   installCommand: nothing,
   setDemo: z.object({ running: z.boolean() }),
   openMission: nothing,
@@ -94,19 +95,19 @@ export interface MissionFile {
 }
 
 interface Replies {
-  readDesk: Desk;
-  readStage: Reading;
+  readPane: PaneContent;
+  readStage: StageContent;
   readRedoDiff: string;
   listOutputs: string[];
   searchHistory: HistoryPage;
-  readHistoryContent: Reading;
+  readHistoryContent: StageContent;
   readTimeline: Timeline;
   /** A sentence for the operator, or null if they cancelled. */
   exportHistory: string | null;
   testReviewer: string;
   connect: string;
   disconnect: string;
-  readPluginState: 'absent' | 'disabled' | 'enabled';
+  readConnection: ConnectionState;
   installCommand: string;
   openMission: (MissionFile & { mission: Mission; faults: Fault[] }) | null;
   checkMission: { workspace: string | null; faults: Fault[]; notes: string[] };

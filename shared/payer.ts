@@ -1,7 +1,9 @@
+import { DEFAULT_RUNNER } from './runners';
+
 export const BACKENDS = ['api', 'claude'] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
-export const PAYERS: Record<BackendName, string> = { api: 'your API key', claude: 'your Claude Code login' };
+export const PAYERS: Record<BackendName, string> = { api: 'your API key', claude: `your ${DEFAULT_RUNNER.name} login` };
 
 export type KeySource = 'saved' | 'environment' | null;
 
@@ -13,3 +15,5 @@ export function payerWords(payer: Payer | null): string {
   if (payer.kind === 'ready') return `paid by ${PAYERS[payer.backend]}`;
   return payer.kind === 'ask' ? 'asks who pays' : 'not set up';
 }
+
+export const BOTH_CAN_PAY = `Both an API key and a ${DEFAULT_RUNNER.name} login are available.`;

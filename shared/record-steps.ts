@@ -12,8 +12,8 @@ export const withRow = (record: AgentRecord, row: Partial<Row>): AgentRecord => 
   row: { ...record.row, ...row },
 });
 
-export const freshRecord = (run: string, row: Row, startedAt: number): AgentRecord => ({
-  run,
+export const freshRecord = (workId: string, row: Row, startedAt: number): AgentRecord => ({
+  workId,
   startedAt,
   timedOut: false,
   row,
@@ -22,6 +22,7 @@ export const freshRecord = (run: string, row: Row, startedAt: number): AgentReco
   mustGate: false,
   contextGated: false,
   acknowledged: null,
+  waitingFor: null,
   stopped: false,
   dismissed: false,
 });
@@ -84,9 +85,6 @@ export const stop = (record: AgentRecord, note: string): AgentRecord => ({
 
 export const timeoutMessage = (stage: number): string =>
   `ApprovalTimeout: No decision within the gate limit at stage ${stage}`;
-
-export const hasTimedOut = (row: Row): boolean =>
-  row.status === 'error' && Boolean(row.error_msg?.startsWith('ApprovalTimeout'));
 
 /** An approval counts only for the output that the operator saw. If `hash` shows a change, the gate opens anew. */
 export function applyDecision(

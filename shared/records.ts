@@ -2,10 +2,11 @@
 import * as z from 'zod/mini';
 import { format } from './format';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
+import { detailsOf, toolCallSchema } from './tool-call';
 import { isObject } from './validation';
 import { findingsSchema, reviewSchema } from './verdict';
 
-/** Safe as a file name: a gate, prompt or run id. */
+/** Safe as a file name: the id of a gate, a permission request, a mission or an agent's work. */
 export const tokenSchema = z.string().check(z.regex(/^[\w-]{1,80}$/));
 
 /** A process, with enough to tell it from a later one that reuses its pid. */
@@ -17,7 +18,7 @@ export const objectIdSchema = z.string().check(z.regex(/^[\da-f]{40,64}$/));
 
 const recordSchema = z.object({
   /** New each time the id starts again from stage 1. */
-  run: tokenSchema,
+  workId: tokenSchema,
   startedAt: z.number(),
   row: rowSchema,
   owner: z.nullable(
@@ -26,7 +27,7 @@ const recordSchema = z.object({
       /** An MCP server lives as long as its agent. The shell behind a CLI call may not. */
       lasting: z.boolean(),
       session: z.nullable(z.string()),
-      /** Claude Code's session and sub-agent, as hooks name them. */
+      /** Its session and sub-agent, as hooks name them. */
       caller: z.nullable(z.string()),
       ended: z.boolean(),
       cwd: z.string(),
@@ -50,6 +51,8 @@ const recordSchema = z.object({
   timedOut: z.boolean(),
   /** The last gate whose decision the agent has acted on. */
   acknowledged: z.nullable(tokenSchema),
+  /** The other agent's work that it is waiting for. */
+  waitingFor: z.nullable(z.object({ agentId: z.string(), stage: z.nullable(z.int()) })),
   stopped: z.boolean(),
   dismissed: z.boolean(),
 });
@@ -57,8 +60,10 @@ export type AgentRecord = z.infer<typeof recordSchema>;
 export const RECORD_FORMAT = format(
   recordSchema,
   // Its `approvedCode` becomes files of their own: see state/approvals.ts.
-  ({ gate, ...rest }) => ({
+  ({ gate, run, ...rest }) => ({
     ...rest,
+    workId: run,
+    waitingFor: null,
     gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [] } } : gate,
   }),
 );
@@ -86,7 +91,7 @@ export type Advice = z.infer<typeof adviceSchema>;
 export const ADVICE_FORMAT = format(adviceSchema);
 
 const activitySchema = z.object({
-  run: tokenSchema,
+  workId: tokenSchema,
   tool: z.nullable(z.string()),
   at: z.number(),
   /** Null until the transcript and the model's window have both been seen. */
@@ -94,24 +99,26 @@ const activitySchema = z.object({
   tokens: z.number(),
 });
 export type Activity = z.infer<typeof activitySchema>;
-export const ACTIVITY_FORMAT = format(activitySchema);
+export const ACTIVITY_FORMAT = format(activitySchema, ({ run, ...rest }) => ({ ...rest, workId: run }));
 
-const promptSchema = z.object({
+const requestSchema = z.object({
   id: tokenSchema,
   agentId: z.string(),
-  tool: z.string(),
-  input: z.record(z.string(), z.unknown()),
+  call: toolCallSchema,
   at: z.number(),
   process: processSchema,
-  /** False once the prompt is Claude Code's own to show. */
+  /** False once it can be answered only in the agent's terminal. */
   answerable: z.boolean(),
 });
-export type Prompt = z.infer<typeof promptSchema>;
-export const PROMPT_FORMAT = format(promptSchema);
+export type PermissionRequest = z.infer<typeof requestSchema>;
+export const REQUEST_FORMAT = format(requestSchema, ({ tool, input, ...rest }) => ({
+  ...rest,
+  call: { tool, kind: 'other', subject: '', subjectIsAll: false, details: detailsOf(isObject(input) ? input : {}) },
+}));
 
-const permissionSchema = z.object({ allow: z.boolean(), note: z.string() });
-export type Permission = z.infer<typeof permissionSchema>;
-export const PERMISSION_FORMAT = format(permissionSchema);
+const answerSchema = z.object({ allow: z.boolean(), note: z.string() });
+export type PermissionAnswer = z.infer<typeof answerSchema>;
+export const ANSWER_FORMAT = format(answerSchema);
 
 /** Whether the process behind an unfinished agent is known to have ended. */
 export function isGone({ row, owner, gate }: AgentRecord, isAlive: (ref: ProcessRef) => boolean): boolean {
@@ -120,10 +127,14 @@ export function isGone({ row, owner, gate }: AgentRecord, isAlive: (ref: Process
   return owner !== null && (owner.ended || (owner.lasting && !isAlive(owner.process)));
 }
 
-/** False when an agent that edits agents.json by hand has taken the id over from a connected one. */
-export function recordRules(record: AgentRecord, fileRow: Row | undefined): boolean {
-  if (!fileRow || record.gate) return true;
+export type AgentSource = { kind: 'connected'; record: AgentRecord; row: Row } | { kind: 'file'; row: Row };
+
+/** Which speaks for an id: a connected agent's record, unless a file agent has since taken the id over with its row. */
+export function sourceOf(record: AgentRecord | null | undefined, row: Row | undefined): AgentSource | null {
+  const fromFile = row ? ({ kind: 'file', row } as const) : null;
+  if (!record) return fromFile;
   const over = record.dismissed || isFinished(record.row);
-  if (over && fileRow.task !== record.row.task) return false;
-  return !(writtenAt(fileRow) > writtenAt(record.row));
+  const takenOver =
+    row && !record.gate && ((over && row.task !== record.row.task) || writtenAt(row) > writtenAt(record.row));
+  return takenOver ? fromFile : { kind: 'connected', record, row: record.row };
 }

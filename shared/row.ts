@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { spelled, squash, typedNumber } from './as-typed';
 import { LIMITS } from './limits';
 import { ID_RULE, isSafeId } from './names';
 import { clip, oneLine } from './text';
@@ -45,15 +46,19 @@ export const isFinished = (row: Row): boolean => row.status === 'complete' || ro
 export const shownStage = (row: Row): number => Math.min(row.stage, row.total_stages);
 export const progressAt = (stage: number, total: number): number => Math.round((stage / total) * 100);
 
+/** The protocols put these facts in a row's prose. This is the one place that reads them from there. */
+export const ERROR_CODES = ['ContextExhausted', 'ApprovalTimeout', 'WorkerEnded', 'Stopped'] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number] | 'Other';
+
+export const errorCodeIn = ({ status, error_msg: text }: Row): ErrorCode | null =>
+  status === 'error' ? (ERROR_CODES.find((code) => text?.startsWith(code)) ?? 'Other') : null;
+
+export const saysWaitingForWork = (row: Row): boolean => row.stage_label.startsWith('Waiting for ');
+
 /** NaN when the agent wrote something that is no date. A time with no zone is UTC, as the protocols say. */
 export const writtenAt = ({ updated_at: text }: Row): number =>
   Date.parse(/^\d{4}-\d\d-\d\d[T ][\d:.]+$/.test(text) ? `${text.replace(' ', 'T')}Z` : text);
 
-const squash = (name: string): string =>
-  name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^a-z\d]/g, '');
 const FIELDS = new Map(Object.keys(rowSchema.shape).map((name) => [squash(name), name as keyof Row]));
 type Fields = Partial<Record<keyof Row, unknown>>;
 
@@ -70,17 +75,10 @@ function fieldsOf(raw: Record<string, unknown>): Fields {
 const orNull = (value: unknown): unknown =>
   value === undefined || (typeof value === 'string' && /^(null|none|nil|n\/a|)$/i.test(value)) ? null : value;
 
-const toNumber = (value: unknown): unknown =>
-  typeof value === 'string' && /^\+?\d+([.,]\d{1,2})?\s*%?$/.test(value) ? parseFloat(value.replace(',', '.')) : value;
-
 function toPercent(value: unknown): unknown {
-  const number = toNumber(orNull(value) ?? 0);
+  const number = typedNumber(orNull(value) ?? 0, '%');
   return typeof number === 'number' ? Math.max(0, Math.min(100, Math.round(number))) : number;
 }
-
-/** The option that `value` spells, whatever its case and separators. */
-export const spelled = <T extends string>(options: readonly T[], value: unknown): T | undefined =>
-  typeof value === 'string' ? options.find((option) => squash(option) === squash(value)) : undefined;
 
 /** The id that a row or queue entry names, valid or not. */
 export function idOf(raw: unknown): string | null {
@@ -101,8 +99,8 @@ export function parseRow(raw: unknown): ParsedRow {
     ...fields,
     domain: domain ?? 'general',
     stage_label: fields.stage_label ?? '',
-    stage: toNumber(fields.stage),
-    total_stages: toNumber(fields.total_stages),
+    stage: typedNumber(fields.stage),
+    total_stages: typedNumber(fields.total_stages),
     progress_pct: toPercent(fields.progress_pct),
     status: spelled([...STATUSES, 'completed'], fields.status)?.replace('completed', 'complete') ?? fields.status,
     context_pct_used: toPercent(fields.context_pct_used),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { spelled, typedBoolean, typedNumber } from './as-typed';
 import { BACKENDS } from './payer';
 import { between, textUpTo } from './validation';
 
@@ -47,3 +48,12 @@ export const DEFAULT_SETTINGS: Settings = {
   shortcut: 'CommandOrControl+Alt+Shift+Space',
   startAtLogin: false,
 };
+
+/** `"5"` for 5, `"True"` for true and `"Dark"` for dark, as a hand edit or a form has it. */
+export function typedSetting(name: keyof Settings, value: unknown): unknown {
+  const [sample, schema] = [DEFAULT_SETTINGS[name], settingsSchema.shape[name]];
+  if (typeof value !== 'string') return value;
+  if (typeof sample === 'number') return typedNumber(value);
+  if (typeof sample === 'boolean') return typedBoolean(value);
+  return (schema instanceof z.ZodMiniEnum && spelled(schema.options.map(String), value)) || value.trim();
+}

@@ -1,23 +1,39 @@
+// A tool call, in terms that hold for every kind of agent.
+import * as z from 'zod/mini';
 import { clip, oneLine } from './text';
 
 const PATH_CHARS = 40;
-const SUBJECTS = ['command', 'file_path', 'notebook_path', 'url', 'pattern', 'query', 'description'];
 
-/** What a tool call is about: its command, file or address. */
-export function subjectOf(input: Record<string, unknown>): string {
-  return SUBJECTS.map((name) => input[name]).find((value) => typeof value === 'string') ?? '';
-}
+export const toolCallSchema = z.object({
+  /** As the agent's program names it. */
+  tool: z.string(),
+  /** `dialog` asks for more than yes or no. `supervision` is one of our own tools. */
+  kind: z.enum(['command', 'edit', 'read', 'dialog', 'supervision', 'other']),
+  /** What it is about: its command, file or address. */
+  subject: z.string(),
+  /** The subject says all that the call does. */
+  subjectIsAll: z.boolean(),
+  /** Every argument. */
+  details: z.array(z.object({ name: z.string(), text: z.string(), side: z.optional(z.enum(['added', 'removed'])) })),
+});
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+export const detailsOf = (input: Record<string, unknown>): ToolCall['details'] =>
+  Object.entries(input).map(([name, value]) => ({
+    name,
+    text: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
+  }));
+
+const isAboutFile = ({ kind }: ToolCall): boolean => kind === 'edit' || kind === 'read';
 
 /** The subject, with a long path cut at its start, since its end says the most. */
-export function gistOf(input: Record<string, unknown>): string {
-  const subject = subjectOf(input).slice(0, 1000);
-  return oneLine(
-    subject === input.file_path && subject.length > PATH_CHARS ? `…${subject.slice(1 - PATH_CHARS)}` : subject,
-  );
+export function gistOf(call: ToolCall): string {
+  const subject = call.subject.slice(0, 1000);
+  return oneLine(isAboutFile(call) && subject.length > PATH_CHARS ? `…${subject.slice(1 - PATH_CHARS)}` : subject);
 }
 
-export function describeCall(tool: string, input: Record<string, unknown>): string {
-  const subject = subjectOf(input).slice(0, 1000);
-  const short = subject === input.file_path ? (subject.split(/[\\/]/).at(-1) ?? '') : subject;
-  return clip(oneLine(`${tool.replace(/^mcp__.*__/, '')} ${short}`), 160);
+export function describeCall(call: ToolCall): string {
+  const subject = call.subject.slice(0, 1000);
+  const short = isAboutFile(call) ? (subject.split(/[\\/]/).at(-1) ?? '') : subject;
+  return clip(oneLine(`${call.tool.replace(/^mcp__.*__/, '')} ${short}`), 160);
 }

@@ -9,9 +9,6 @@ import { isHeldOpen, makeDir, newId, removeFile, renameWithRetry, writeFailure }
 
 const STALE_MS = 2000;
 const PATIENCE_MS = 15_000;
-/** proper-lockfile copies every property of its `fs`, and reading some of Node's loads whole modules. */
-const { mkdirSync, rmdirSync, statSync, utimesSync } = fs;
-const LOCK_FS = { mkdirSync, rmdirSync, statSync, utimesSync };
 
 /** Thrown by a change that wants to be run again shortly. */
 export class TryAgain extends Error {}
@@ -41,7 +38,7 @@ function tryLock(scratch: string): (() => void) | null {
   try {
     makeDir(scratch);
     // The fence, not the lock, decides who wins, so a lock that was taken over needs no handling.
-    return lockfile.lockSync(scratch, { realpath: false, stale: STALE_MS, fs: LOCK_FS, onCompromised: () => {} });
+    return lockfile.lockSync(scratch, { realpath: false, stale: STALE_MS, onCompromised: () => {} });
   } catch (error) {
     // Windows answers EPERM for a lock folder whose deletion is pending.
     if (codeOf(error) === 'ELOCKED' || (codeOf(error) === 'EPERM' && process.platform === 'win32')) return null;

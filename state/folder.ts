@@ -45,7 +45,7 @@ export class StateFolder {
     return path.join(this.inbox(agentId), 'advice.json');
   }
 
-  prompt(id: string): string {
+  request(id: string): string {
     return path.join(this.dir('prompts'), `${id}.json`);
   }
 

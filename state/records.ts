@@ -1,13 +1,13 @@
 import { encode } from '../shared/format';
 import { withRow } from '../shared/record-steps';
-import { RECORD_FORMAT, type AgentRecord } from '../shared/records';
+import { RECORD_FORMAT, sourceOf, type AgentRecord, type AgentSource } from '../shared/records';
 import { parseRow } from '../shared/row';
 import { messageOf, timestamp } from '../shared/text';
 import { carryApprovalsOver } from './approvals';
 import { commit } from './commit';
 import type { StateFolder } from './folder';
 import { readPrivate } from './private-file';
-import { isRowOf, updateRows, withRowOf } from './rows';
+import { isRowOf, peekRow, updateRows, withRowOf } from './rows';
 
 export const readRecord = (folder: StateFolder, agentId: string): AgentRecord | null =>
   readPrivate(folder.fileOf('agents', agentId), RECORD_FORMAT);
@@ -55,3 +55,10 @@ function publish(folder: StateFolder, agentId: string): Promise<void> {
     return task === record.row.task ? withRowOf(rows, agentId, null) : null;
   });
 }
+
+/** The agent that has an id now, of either kind. */
+export const readAgent = (
+  folder: StateFolder,
+  agentId: string,
+  record = readRecord(folder, agentId),
+): AgentSource | null => sourceOf(record, peekRow(folder, agentId));

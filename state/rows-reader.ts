@@ -5,7 +5,7 @@ import { clip, NOT_UNICODE, oneLine } from '../shared/text';
 import { checkLength, parseList } from './list-file';
 import { causeOf, decodeText, readBytes } from './read';
 
-export interface RowsReading {
+export interface ParsedRows {
   /** Null when the file as a whole cannot be read; `failure` says why. */
   rows: ReadonlyMap<string, Row> | null;
   failure: string | null;
@@ -16,7 +16,7 @@ export interface RowsReading {
   problems: string[];
 }
 
-const unreadable = (failure: string): RowsReading => ({
+const unreadable = (failure: string): ParsedRows => ({
   rows: null,
   failure,
   empty: false,
@@ -25,7 +25,7 @@ const unreadable = (failure: string): RowsReading => ({
   problems: [],
 });
 
-function orUnreadable(read: () => RowsReading): RowsReading {
+function orUnreadable(read: () => ParsedRows): ParsedRows {
   try {
     return read();
   } catch (error) {
@@ -33,27 +33,27 @@ function orUnreadable(read: () => RowsReading): RowsReading {
   }
 }
 
-/** Reads agents.json row by row. A row that did not change keeps its identity from one reading to the next. */
+/** Reads agents.json row by row. A row that did not change keeps its identity from one parsed to the next. */
 export class RowsReader {
   readonly #file: string;
-  #last: { bytes: Buffer; reading: RowsReading } | null = null;
+  #last: { bytes: Buffer; parsed: ParsedRows } | null = null;
   #parsed = new Map<string, ParsedRow>();
 
   constructor(file: string) {
     this.#file = file;
   }
 
-  read(): RowsReading {
+  read(): ParsedRows {
     return orUnreadable(() => {
       const bytes = readBytes(this.#file, LIMITS.listBytes);
       if (!bytes) return unreadable('it is missing');
       if (!this.#last?.bytes.equals(bytes))
-        this.#last = { bytes, reading: orUnreadable(() => this.#parse(decodeText(bytes))) };
-      return this.#last.reading;
+        this.#last = { bytes, parsed: orUnreadable(() => this.#parse(decodeText(bytes))) };
+      return this.#last.parsed;
     });
   }
 
-  #parse(text: string): RowsReading {
+  #parse(text: string): ParsedRows {
     const list = checkLength(parseList(text));
     const parsedNow = new Map<string, ParsedRow>();
     const rows = new Map<string, Row>();

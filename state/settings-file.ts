@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { spelled } from '../shared/as-typed';
 import { decode, format, isNewerFormat } from '../shared/format';
 import { parseLooseJson } from '../shared/loose-json';
-import { spelled } from '../shared/row';
-import { DEFAULT_SETTINGS, settingsSchema, type Settings } from '../shared/settings';
+import { DEFAULT_SETTINGS, settingsSchema, typedSetting, type Settings } from '../shared/settings';
 import { explain, isObject } from '../shared/validation';
 import { StateFolder } from './folder';
 import { causeOf, decodeText, readBytes, unlessMissing } from './read';
@@ -18,23 +18,11 @@ const SETTINGS_FORMAT = format(z.record(z.string(), z.unknown()));
 const NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof Settings)[];
 
 export const homeFile = (...names: string[]): string => path.join(os.homedir(), '.agenticos', ...names);
-export const claudeConfigFile = (...names: string[]): string =>
-  path.join(process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'), ...names);
 const settingsFile = (): string => homeFile('settings.json');
 
 /** Encrypted by the app. The CLI can tell only that it is there. */
 export const keyFile = (): string => homeFile('api-key.bin');
 export const hasSavedKey = (): boolean => fs.existsSync(keyFile());
-
-/** `"5"` for 5, `"True"` for true and `"Dark"` for dark, as a hand edit may have it. */
-function typedAs(name: keyof Settings, value: unknown): unknown {
-  const [sample, schema] = [DEFAULT_SETTINGS[name], settingsSchema.shape[name]];
-  if (typeof value !== 'string') return value;
-  const text = value.trim();
-  if (typeof sample === 'number' && /^\d+(\.\d+)?$/.test(text)) return Number(text);
-  if (typeof sample === 'boolean' && /^(true|false)$/i.test(text)) return /^t/i.test(text);
-  return (schema instanceof z.ZodMiniEnum && spelled(schema.options.map(String), text)) || text;
-}
 
 export interface LoadedSettings {
   settings: Settings;
@@ -57,7 +45,7 @@ export function loadSettings(): LoadedSettings {
       decode(SETTINGS_FORMAT, { ...saved, version: Number(saved.version) || 1 }),
     )) {
       const name = spelled(NAMES, key);
-      const parsed = name && settingsSchema.shape[name].safeParse(typedAs(name, value));
+      const parsed = name && settingsSchema.shape[name].safeParse(typedSetting(name, value));
       if (name && parsed?.success) settings[name] = parsed.data;
       else if (parsed?.error) faults.push(`${key}: ${explain(parsed.error)}`);
       else if (key !== 'version') faults.push(`${key} is not a setting`);

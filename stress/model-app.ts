@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { keyOf } from '../shared/names';
 import * as commands from '../shared/supervision/commands';
-import { noteTaken, planQueue, unanswered, unsend } from '../shared/supervision/delivery';
+import { noteTaken, updateQueue, unanswered, unsend } from '../shared/supervision/delivery';
 import { runningJob } from '../shared/supervision/memory';
 import { reconcile } from '../shared/supervision/reconcile';
 
@@ -54,7 +54,7 @@ export function makeApp(world) {
   app.deliver = (crash = false) => {
     app.observe();
     const ticket = world.mintId();
-    const plan = planQueue(app.memory, world.queue, world.now, ticket);
+    const plan = updateQueue(app.memory, world.queue, world.now, ticket);
     if (!plan.entries) return;
     const { row, gate } = plan.memory.get(plan.sent?.key) ?? {};
     if (plan.sent?.delivery.entry.decision === 'review') world.verdicts.set(row.agent_id, gate.review.verdict);

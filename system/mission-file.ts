@@ -12,13 +12,13 @@ import {
   visit,
   type Document,
 } from 'yaml';
+import { spelled } from '../shared/as-typed';
 import { LIMITS } from '../shared/limits';
 import { parseLooseJson } from '../shared/loose-json';
 import { asTyped } from '../shared/mission/as-typed';
 import { checkMission } from '../shared/mission/check';
 import { usesWorktrees } from '../shared/mission/implied';
 import type { Fault, Mission } from '../shared/mission/schema';
-import { spelled } from '../shared/row';
 import { messageOf, NOT_UNICODE, unfenced } from '../shared/text';
 import { readNamedFile } from '../state/read';
 import { expandHome } from '../state/settings-file';

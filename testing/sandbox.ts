@@ -11,7 +11,7 @@ export { sleep };
 
 export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
 export const CLI = path.join(ROOT, 'dist/agent/cli.cjs');
-export const CLAUDE = path.join(ROOT, 'node_modules/@anthropic-ai/claude-code/bin/claude.exe');
+export const CLAUDE = path.join(ROOT, 'testing/programs/node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 export const SYSTEM_PATH = process.platform === 'win32' ? process.env.PATH : '/usr/bin:/bin';
 
 const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles'];

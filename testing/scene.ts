@@ -1,4 +1,4 @@
-// A busy desk, for the tests that look at the window and for the screenshots in the docs.
+// A busy window, for the tests that look at the window and for the screenshots in the docs.
 import { row, stageText, waitingRow } from './sandbox';
 
 const HANDLER = `\`POST /sync\` takes the client's changes and returns what it has missed.
@@ -73,7 +73,7 @@ const WORK = [
 ];
 
 /** Six agents, of whom the first `waiting` are at a gate. */
-export function seedDesk(box, waiting = 6) {
+export function seedAgents(box, waiting = 6) {
   const rows = WORK.map(([domain, task, stage_label, stage, total_stages], at) => {
     const fields = {
       domain,

@@ -4,20 +4,13 @@ import path from 'node:path';
 import { parseLooseJson } from '../../shared/loose-json';
 import { messageOf } from '../../shared/text';
 import { readNamedFile } from '../../state/read';
-import { claudeConfigFile, homeFile } from '../../state/settings-file';
+import { homeFile } from '../../state/settings-file';
 import { writeAtomic } from '../../state/write';
-import {
-  checkLastingPlace,
-  cliProgram,
-  distFile,
-  hasOwnCommand,
-  installCommand,
-  isInLastingPlace,
-  writeShellShim,
-} from '../../system/installation/this-copy';
+import { checkLastingPlace, cliProgram, distFile, writeShellShim } from '../../system/installation/this-copy';
 import { execute } from '../../system/processes/execute';
+import type { Connection } from '../runner';
+import { claudeConfigFile, claudeEnv } from './environment';
 import { findClaude } from './find';
-import { claudeEnv } from './payers';
 
 const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;
@@ -49,13 +42,6 @@ export function writePlugin(): string {
   return pluginDir();
 }
 
-/** After an upgrade or a move, points the plugin and the command at this copy, if they were set up. */
-export function followThisCopy(): void {
-  if (!isInLastingPlace()) return;
-  if (fs.existsSync(pluginDir())) writePlugin();
-  if (hasOwnCommand()) installCommand();
-}
-
 /** Claude Code may replace a settings file that it cannot parse, so we do not run it on one. */
 function checkClaudeSettings(): void {
   const file = claudeConfigFile('settings.json');
@@ -84,12 +70,12 @@ async function listed(
   return Array.isArray(list) ? list : [];
 }
 
-export async function pluginState(claudePath: string): Promise<'absent' | 'disabled' | 'enabled'> {
+async function pluginState(claudePath: string): Promise<'absent' | 'disabled' | 'enabled'> {
   const plugin = (await listed(claudePath, 'list')).find(({ id }) => id === PLUGIN);
   return plugin ? (plugin.enabled ? 'enabled' : 'disabled') : 'absent';
 }
 
-export async function connect(claudePath: string): Promise<string> {
+async function connect(claudePath: string): Promise<string> {
   findClaude(claudePath);
   checkClaudeSettings();
   writePlugin();
@@ -100,7 +86,7 @@ export async function connect(claudePath: string): Promise<string> {
   return 'Claude Code is connected. Sessions that you start from now on can be supervised.';
 }
 
-export async function disconnect(claudePath: string): Promise<string> {
+async function disconnect(claudePath: string): Promise<string> {
   checkClaudeSettings();
   if ((await pluginState(claudePath)) !== 'absent')
     await pluginCommand(claudePath, 'uninstall', PLUGIN, '--scope', 'user');
@@ -110,3 +96,18 @@ export async function disconnect(claudePath: string): Promise<string> {
   fs.rmSync(marketplaceDir(), { recursive: true, force: true });
   return 'Claude Code is disconnected.';
 }
+
+function isInstalled(claudePath: string): boolean {
+  try {
+    return Boolean(findClaude(claudePath));
+  } catch {
+    return false;
+  }
+}
+
+export const claudeConnection = (claudePath: string): Connection => ({
+  state: async () => (isInstalled(claudePath) ? pluginState(claudePath) : 'missing'),
+  connect: () => connect(claudePath),
+  disconnect: () => disconnect(claudePath),
+  followThisCopy: () => void (fs.existsSync(pluginDir()) && writePlugin()),
+});

@@ -1,3 +1,4 @@
+import { RUNNERS } from '../../shared/runners';
 import type { Runner } from '../runner';
 import { findClaude } from './find';
 import { ClaudeWorker } from './worker';
@@ -5,5 +6,9 @@ import { ClaudeWorker } from './worker';
 /** Throws if Claude Code is not installed. */
 export function claudeRunner(claudePath: string): Runner {
   const claude = findClaude(claudePath);
-  return { startWorker: (spec) => new ClaudeWorker(claude, spec) };
+  return {
+    name: RUNNERS.claude.name,
+    can: { holdTools: true, relayPermissions: true, measureContext: true, capCost: true, takeMessages: false },
+    startWorker: (spec) => new ClaudeWorker(claude, spec),
+  };
 }

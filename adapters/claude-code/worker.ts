@@ -7,9 +7,10 @@ import type { Program } from '../../system/processes/execute';
 import { startGuarded, type Guarded } from '../../system/processes/guarded';
 import { sealKey } from '../../system/sealed-key';
 import type { Worker, WorkerSpec } from '../runner';
-import { claudeEnv } from './payers';
+import { claudeEnv } from './environment';
 import { writePlugin } from './plugin';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';
+import { callOf } from './tool-calls';
 
 const SERVER = 'plugin:agenticos:aos';
 
@@ -75,7 +76,7 @@ export class ClaudeWorker implements Worker {
     }
     for (const block of line.message?.content ?? []) {
       if (block.type === 'text' && line.type === 'assistant') onActivity(clip(oneLine(block.text ?? ''), 1000));
-      if (block.type === 'tool_use') onActivity(`> ${describeCall(block.name ?? '', block.input ?? {})}`);
+      if (block.type === 'tool_use') onActivity(`> ${describeCall(callOf('', block.name ?? '', block.input ?? {}))}`);
       if (block.is_error) onActivity(`! ${clip(oneLine(block.content ?? 'The call failed.'), 500)}`);
     }
     // Only `result` carries the cost unasked, and a killed worker sends none.

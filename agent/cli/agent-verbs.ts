@@ -1,3 +1,4 @@
+import { surroundingSession } from '../../adapters/registry';
 import { LIMITS, megabytes } from '../../shared/limits';
 import type { StateFolder } from '../../state/folder';
 import { processRef } from '../../state/processes';
@@ -5,7 +6,7 @@ import { causeOf, decodeExactly, readNamedFile } from '../../state/read';
 import type { Context, Outcome } from '../operations/context';
 import { start } from '../operations/start';
 import { done, fail, stage } from '../operations/steps';
-import { numberOption, type Command } from './arguments';
+import type { Invocation } from './arguments';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -26,7 +27,7 @@ export async function readStandardInput(): Promise<string> {
 }
 
 function contextFor(folder: StateFolder, seconds: number | undefined): Context {
-  const session = process.env.CLAUDE_CODE_SESSION_ID ?? null;
+  const session = surroundingSession();
   const deadline = new AbortController();
   if (seconds !== undefined) setTimeout(() => deadline.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS)).unref();
   return {
@@ -44,11 +45,10 @@ function contextFor(folder: StateFolder, seconds: number | undefined): Context {
   };
 }
 
-export async function runAgentVerb(folder: StateFolder, { verb, words, options }: Command): Promise<Outcome> {
+export async function runAgentVerb(folder: StateFolder, { verb, words, options }: Invocation): Promise<Outcome> {
   const [agent_id = '', message = ''] = words;
-  const context = contextFor(folder, numberOption('timeout', options.timeout));
-  if (verb === 'start')
-    return start(context, { ...options, agent_id, total_stages: numberOption('stages', options.stages) });
+  const context = contextFor(folder, options.timeout);
+  if (verb === 'start') return start(context, { ...options, agent_id, total_stages: options.stages });
   if (verb === 'fail') return fail(context, { agent_id, message });
   if (verb === 'wait') return (await import('../operations/wait')).wait(context, { agent_id, for: options.for ?? '' });
   const source = options.output;

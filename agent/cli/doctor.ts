@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { findPayer } from '../../adapters/claude-code/payers';
-import { pluginState } from '../../adapters/claude-code/plugin';
+import { findPayer } from '../../adapters/payers';
+import { defaultConnection, defaultRunner } from '../../adapters/registry';
 import { payerWords } from '../../shared/payer';
+import { DEFAULT_RUNNER } from '../../shared/runners';
 import { messageOf, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
@@ -49,11 +50,12 @@ export async function doctor(folder: StateFolder) {
       return 'running';
     }),
     check('plugin', 'Run "agenticos connect".', async () => {
-      const state = await pluginState(settings.claudePath);
-      if (state !== 'enabled') throw new Error(`The plugin is ${state} in Claude Code.`);
+      const state = await (await defaultConnection(settings)).state();
+      if (state === 'missing') await defaultRunner(settings);
+      if (state !== 'enabled') throw new Error(`The plugin is ${state} in ${DEFAULT_RUNNER.name}.`);
       return 'installed and enabled';
     }),
-    check('reviewer', 'Set up an API key or a Claude Code login, and press Test in Settings.', async () => {
+    check('reviewer', `Set up an API key or a ${DEFAULT_RUNNER.name} login, and press Test in Settings.`, async () => {
       const payer = await findPayer(settings);
       if (payer.kind === 'none') throw new Error(payer.help);
       return payerWords(payer);

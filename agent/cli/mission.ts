@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
-import { findPayer } from '../../adapters/claude-code/payers';
+import { findPayer } from '../../adapters/payers';
 import { missionNotes } from '../../shared/mission/implied';
 import { LAUNCH_FORMAT, newLaunch } from '../../shared/mission/launched';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { PAYERS } from '../../shared/payer';
+import { BOTH_CAN_PAY, PAYERS } from '../../shared/payer';
 import { plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
@@ -14,7 +14,7 @@ import { newId, removeFile } from '../../state/write';
 import { describeWorktrees } from '../../system/git/worktree-notes';
 import { openApp } from '../../system/installation/open-app';
 import { loadMission } from '../../system/mission-file';
-import type { Command } from './arguments';
+import type { Invocation } from './arguments';
 
 const PICK_UP_MS = 60_000;
 
@@ -25,13 +25,12 @@ async function confirm(): Promise<boolean> {
   return /^y/i.test(answer);
 }
 
-/** The app runs the workers, so that their gates, prompts and costs have a desk. */
+/** The app runs the workers, so that their gates, prompts and costs have a window. */
 async function launch(folder: StateFolder, mission: Mission, yes: boolean) {
   const { settings } = loadSettings();
   const payer = await findPayer(settings);
   if (payer.kind === 'none') throw new Error(payer.help);
-  if (payer.kind === 'ask')
-    throw new Error('Both an API key and a Claude Code login are available. Choose who pays in Settings.');
+  if (payer.kind === 'ask') throw new Error(`${BOTH_CAN_PAY} Choose who pays in Settings.`);
   const places = await describeWorktrees(mission, settings.worktreeRoot);
   console.error([`Workspace: ${mission.workspace}`, ...places, `Paid by ${PAYERS[payer.backend]}.`].join('\n'));
   if (!yes && process.stdin.isTTY && !(await confirm())) throw new Error('Not launched.');
@@ -53,7 +52,7 @@ async function launch(folder: StateFolder, mission: Mission, yes: boolean) {
   );
 }
 
-export async function runMissionVerb(folder: StateFolder, { words: [action, file = ''], options }: Command) {
+export async function runMissionVerb(folder: StateFolder, { words: [action, file = ''], options }: Invocation) {
   if (action !== 'check' && action !== 'run') throw new Error('Use "mission check FILE" or "mission run FILE".');
   const { mission, faults } = await loadMission(file);
   if (!mission || faults.length) throw new Error(describeFaults(file, faults));

@@ -1,4 +1,5 @@
-// Which Claude Code caller is which supervised agent.
+// Which caller in a session is which supervised agent.
+import type { SessionEvent } from '../../adapters/session';
 import { isNewerFormat } from '../../shared/format';
 import { isSafeId, keyOf } from '../../shared/names';
 import { RECORD_FORMAT, type AgentRecord, type ProcessRef } from '../../shared/records';
@@ -7,7 +8,7 @@ import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
 import { changeRecord } from '../../state/records';
 import { isLive, taken } from '../operations/context';
-import { agentNamed, ownVerb, type HookEvent } from './event';
+import { agentNamed } from './our-calls';
 
 export class Callers {
   readonly #folder: StateFolder;
@@ -36,7 +37,7 @@ export class Callers {
   }
 
   /** The unfinished agents that a caller is. An agent at a gate comes first. */
-  async agentsOf(caller: string, { session }: HookEvent): Promise<AgentRecord[]> {
+  async agentsOf(caller: string, { session }: SessionEvent): Promise<AgentRecord[]> {
     const agents: AgentRecord[] = [];
     for (const key of this.#named.get(caller) ?? []) {
       this.#records.refresh(key);
@@ -46,7 +47,8 @@ export class Callers {
       if (unclaimed || (record?.owner?.caller === caller && record.owner.ended))
         record = await this.#setOwner(key, caller, false);
       // Continue and Copy prompt lift a Stop.
-      if (record && !record.stopped && this.#stopped.get(caller)?.run === record.run) this.#stopped.delete(caller);
+      if (record && !record.stopped && this.#stopped.get(caller)?.workId === record.workId)
+        this.#stopped.delete(caller);
       if (record?.owner?.caller !== caller) continue;
       if (record.stopped) this.#stopped.set(caller, record);
       if (record.row.status !== 'complete' && !record.dismissed) agents[record.gate ? 'unshift' : 'push'](record);
@@ -62,8 +64,8 @@ export class Callers {
   }
 
   /** The CLI cannot tell sub-agents apart, so one that speaks for its sibling is refused here. */
-  impostor(event: HookEvent): string | null {
-    const agentId = ownVerb(event) ? null : agentNamed(event);
+  impostor(event: SessionEvent): string | null {
+    const agentId = event.call.own ? null : agentNamed(event.call);
     const { owner = null, row } = (agentId && this.#records.values.get(keyOf(agentId))) || {};
     const sibling =
       isLive(owner) && owner.session === event.session && owner.caller !== null && owner.caller !== event.caller;

@@ -1,37 +1,38 @@
 // Measures what a supervised agent is doing, off the path of its tool calls.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SessionEvent, SessionProtocol, Usage } from '../../adapters/session';
 import { ACTIVITY_FORMAT, type Activity, type AgentRecord } from '../../shared/records';
 import { describeCall } from '../../shared/tool-call';
 import type { StateFolder } from '../../state/folder';
 import { writePrivate } from '../../state/private-file';
 import { loadSettings } from '../../state/settings-file';
-import type { HookEvent } from './event';
-import { mentions, Transcript } from './transcript';
+import { logError } from '../../system/log';
 
-/** Claude Code writes its transcript a moment after it calls the hook. */
+/** A session writes its transcript a moment after it calls the hook. */
 const DELAY_MS = 200;
 const POLL_MS = 10;
 const MOST_LOOKS = 10;
 
-const isWritten = ({ transcript, toolUseId }: HookEvent): boolean => mentions(transcript, `"${toolUseId}"`);
-
 export class Meter {
   readonly #folder: StateFolder;
-  readonly #transcripts = new Map<string, Transcript>();
-  readonly #due = new Map<string, { event: HookEvent; record: AgentRecord; look: number }>();
+  readonly #protocol: SessionProtocol;
+  readonly #usages = new Map<string, () => Usage>();
+  readonly #due = new Map<string, { event: SessionEvent; record: AgentRecord; look: number }>();
 
-  constructor(folder: StateFolder) {
+  constructor(folder: StateFolder, protocol: SessionProtocol) {
+    this.#protocol = protocol;
     this.#folder = folder;
   }
 
-  soon(event: HookEvent, record: AgentRecord, look = 1): void {
+  soon(event: SessionEvent, record: AgentRecord, look = 1): void {
     if (!this.#due.size) setTimeout(() => this.#measureDue(), DELAY_MS);
-    this.#due.set(record.run, { event, record, look });
+    this.#due.set(record.workId, { event, record, look });
   }
 
   /** For the context gate, which needs the figure for the very reply that ends the stage. */
-  async exactly(event: HookEvent, record: AgentRecord): Promise<void> {
-    for (let waited = 0; waited < 2 * DELAY_MS && !isWritten(event); waited += POLL_MS) await sleep(POLL_MS);
+  async exactly(event: SessionEvent, record: AgentRecord): Promise<void> {
+    for (let waited = 0; waited < 2 * DELAY_MS && !this.#protocol.hasRecorded(event); waited += POLL_MS)
+      await sleep(POLL_MS);
     this.#measure(event, record);
   }
 
@@ -44,26 +45,26 @@ export class Meter {
     }
   }
 
-  #measure(event: HookEvent, { run, row }: AgentRecord): 'early' | 'done' {
-    const transcript = this.#transcripts.get(event.transcript) ?? new Transcript(event.transcript);
-    this.#transcripts.set(event.transcript, transcript);
+  #measure(event: SessionEvent, { workId, row }: AgentRecord): 'early' | 'done' {
+    const readUsage = this.#usages.get(event.transcript) ?? this.#protocol.followUsage(event);
+    this.#usages.set(event.transcript, readUsage);
     try {
-      const early = event.toolUseId !== '' && !isWritten(event);
-      transcript.catchUp();
-      // Claude Code compacts well before a large model's full window, and hooks do not say where.
+      const early = event.call.id !== '' && !this.#protocol.hasRecorded(event);
+      const usage = readUsage();
+      // A session compacts well before a large model's full window, and hooks do not say where.
       const window = event.contextWindow && Math.min(event.contextWindow, loadSettings().settings.contextWindow);
       const activity: Activity = {
-        run,
-        tool: event.name === 'PreToolUse' ? describeCall(event.tool, event.input) : null,
+        workId,
+        tool: event.kind === 'before-call' ? describeCall(event.call) : null,
         at: Date.now(),
-        contextPct: window && transcript.context && Math.min(99, Math.round((transcript.context / window) * 100)),
-        tokens: transcript.total,
+        contextPct: window && usage.context && Math.min(99, Math.round((usage.context / window) * 100)),
+        tokens: usage.total,
       };
       writePrivate(this.#folder.fileOf('activity', row.agent_id), ACTIVITY_FORMAT, activity, { flush: false });
       return early ? 'early' : 'done';
     } catch (error) {
-      // A failed measurement must not fail the agent's call. Claude Code logs our stderr.
-      console.error(error);
+      // A failed measurement must not fail the agent's call.
+      logError(error);
       return 'done';
     }
   }

@@ -2,27 +2,28 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { SessionEvent } from '../../adapters/session';
 import { isOwned } from '../../shared/globs';
 import { keyOf, stageRef } from '../../shared/names';
 import type { AgentRecord } from '../../shared/records';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { isInside } from '../../state/read';
-import { homeFile } from '../../state/settings-file';
+import { expandHome, homeFile } from '../../state/settings-file';
 import { stoppedMessage } from '../operations/context';
-import { agentNamed, editedFile, ownVerb, shellCommand, type HookEvent } from './event';
+import { agentNamed, commandOf } from './our-calls';
 
 /** Our verb and plain words, with nothing that a shell could chain, expand or redirect. */
 const PLAIN_CALL = /^agenticos +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
 
 /** A call that only gets the agent back to waiting. */
-function isWayBack(event: HookEvent, agentId: string): boolean {
-  const verb = ownVerb(event) ?? PLAIN_CALL.exec(shellCommand(event))?.[1];
-  if (verb === 'status' || event.tool === 'ToolSearch') return true;
-  return (verb === 'gate' || verb === 'start') && keyOf(agentNamed(event) ?? '') === keyOf(agentId);
+function isWayBack(event: SessionEvent, agentId: string): boolean {
+  const verb = event.call.own?.verb ?? PLAIN_CALL.exec(commandOf(event.call))?.[1];
+  if (verb === 'status' || event.call.findsTools) return true;
+  return (verb === 'gate' || verb === 'start') && keyOf(agentNamed(event.call) ?? '') === keyOf(agentId);
 }
 
-export function heldBack(event: HookEvent, record: AgentRecord): string | null {
+export function heldBack(event: SessionEvent, record: AgentRecord): string | null {
   const { agent_id: id, stage } = record.row;
   if (record.stopped) return stoppedMessage(id);
   if ((!record.gate && !record.timedOut) || isWayBack(event, id)) return null;
@@ -31,7 +32,7 @@ export function heldBack(event: HookEvent, record: AgentRecord): string | null {
     : `The gate of ${id} timed out without an approval. End your turn.`;
 }
 
-export function notStarted(event: HookEvent, agentId: string): string | null {
+export function notStarted(event: SessionEvent, agentId: string): string | null {
   return isWayBack(event, agentId) ? null : `You are ${agentId}. Call the AgenticOS start tool before anything else.`;
 }
 
@@ -47,9 +48,10 @@ function realPath(file: string): string {
 
 const slashed = (text: string): string => text.replace(/\\+/g, '/').toLowerCase();
 
-export function offLimits(event: HookEvent, folder: StateFolder, { row }: AgentRecord): string | null {
-  const command = slashed(shellCommand(event));
-  const named = editedFile(event);
+export function offLimits(event: SessionEvent, folder: StateFolder, { row }: AgentRecord): string | null {
+  const command = slashed(commandOf(event.call));
+  const named =
+    event.call.kind === 'edit' && event.call.subject ? path.resolve(event.cwd, expandHome(event.call.subject)) : null;
   if (!command && !named) return null;
 
   const guarded = [folder.internal, folder.queue, folder.agents, homeFile('settings.json'), homeFile('marketplace')];

@@ -63,7 +63,7 @@ export function own({ folder, self }: Context, agentId: string, record: AgentRec
   const sameShell = !self.lasting && owner?.lasting === false && owner.session === self.session;
   const owned = sameShell || (held && owner.session === self.session) ? record : { ...record, owner: self };
   const activity = peekPrivate(folder.fileOf('activity', agentId), ACTIVITY_FORMAT);
-  const pct = activity?.run === record.run ? activity.contextPct : null;
+  const pct = activity?.workId === record.workId ? activity.contextPct : null;
   return pct === null || pct === row.context_pct_used ? owned : withContext(owned, pct);
 }
 

@@ -77,7 +77,7 @@ export async function gate(context: Context, request: StageRequest): Promise<Gat
       if (record.acknowledged === gateId) return { decision };
     } else {
       const stored = readRecord(folder, agentId);
-      if (stored?.run !== record.run)
+      if (stored?.workId !== record.workId)
         throw new Error(`The state of ${agentId} was removed while it waited. Call start.`);
       record = stored;
     }

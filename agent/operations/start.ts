@@ -1,16 +1,16 @@
 import path from 'node:path';
+import { spelled } from '../../shared/as-typed';
 import type { Assignment } from '../../shared/mission/assignment';
 import { keyOf, stageRef } from '../../shared/names';
-import { freshRecord, hasTimedOut, withRow } from '../../shared/record-steps';
-import { recordRules, type AgentRecord } from '../../shared/records';
-import { DOMAINS, isWaiting, progressAt, rowSchema, shownStage, spelled, type Row } from '../../shared/row';
+import { freshRecord, withRow } from '../../shared/record-steps';
+import type { AgentRecord } from '../../shared/records';
+import { DOMAINS, errorCodeIn, isWaiting, progressAt, rowSchema, shownStage, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import { parseOrThrow } from '../../shared/validation';
 import { readAssignment } from '../../state/assignments';
 import { moveOutputs, resolveRef } from '../../state/outputs';
 import { isAlive } from '../../state/processes';
-import { changeRecord } from '../../state/records';
-import { peekRow } from '../../state/rows';
+import { changeRecord, readAgent } from '../../state/records';
 import { newId } from '../../state/write';
 import {
   checkId,
@@ -70,14 +70,12 @@ function checkFree({ self }: Context, { row, owner, gate, stopped }: AgentRecord
 
 /** The unfinished work under this id, whether a connected agent or a file agent left it. */
 function unfinished(context: Context, agentId: string, stored: AgentRecord | null): AgentRecord | null {
-  const fileRow = peekRow(context.folder, agentId);
-  if (stored && recordRules(stored, fileRow)) {
-    if (stored.dismissed) return null;
-    checkFree(context, stored);
-    return stored.row.status === 'complete' ? null : stored;
-  }
-  if (!fileRow || fileRow.status === 'complete') return null;
-  const mustGate = isWaiting(fileRow) || hasTimedOut(fileRow);
+  const source = readAgent(context.folder, agentId, stored);
+  if (source?.kind === 'connected' && !source.record.dismissed) checkFree(context, source.record);
+  if (!source || source.row.status === 'complete') return null;
+  if (source.kind === 'connected') return source.record.dismissed ? null : source.record;
+  const { row: fileRow } = source;
+  const mustGate = isWaiting(fileRow) || errorCodeIn(fileRow) === 'ApprovalTimeout';
   return { ...freshRecord(newId(), { ...fileRow, stage: shownStage(fileRow) }, Date.now()), mustGate };
 }
 
@@ -122,7 +120,7 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     if (earlier) {
       if (!assignment) checkSameWork(request, earlier.row);
       const active = { status: 'active', awaiting: null, error_msg: null, reviewer_verdict: null } as const;
-      return withRow({ ...earlier, owner: self }, earlier.gate ? {} : active);
+      return withRow({ ...earlier, owner: self, waitingFor: null }, earlier.gate ? {} : active);
     }
     if (assignment && stored?.row.status === 'complete') {
       throw new Error(
@@ -130,7 +128,7 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
       );
     }
     const fresh = freshRecord(newId(), firstRow(request, assignment), Date.now());
-    moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.run}`));
+    moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, owner: self };
   });
   return outcomeOf(record, briefing(context, record, resumed));

@@ -1,4 +1,4 @@
-import { isGone, recordRules, RECORD_FORMAT } from '../../shared/records';
+import { isGone, RECORD_FORMAT, sourceOf } from '../../shared/records';
 import { isFinished, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
@@ -28,7 +28,7 @@ export function status(folder: StateFolder): Status {
   const gone = new Set<Row>();
   // As in the app, a connected agent's own record outranks a row that another writer erased or rolled back.
   for (const [key, record] of new FolderCache(folder.dir('agents'), RECORD_FORMAT).refreshAll().values) {
-    if (record.dismissed || isFinished(record.row) || !recordRules(record, byKey.get(key))) continue;
+    if (record.dismissed || isFinished(record.row) || sourceOf(record, byKey.get(key))?.kind === 'file') continue;
     byKey.set(key, record.row);
     if (isGone(record, isAlive)) gone.add(record.row);
   }

@@ -1,7 +1,6 @@
 import { isPast } from '../../shared/approval';
 import { keyOf, parseDependency, stageRef, type Dependency } from '../../shared/names';
 import { withRow } from '../../shared/record-steps';
-import { recordRules } from '../../shared/records';
 import { writtenAt, type Row } from '../../shared/row';
 import { wasDelivered } from '../../shared/supervision/delivery';
 import { MEMORY_FORMAT, type Tracked } from '../../shared/supervision/memory';
@@ -9,8 +8,7 @@ import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { resolveRef } from '../../state/outputs';
 import { peekPrivate } from '../../state/private-file';
-import { readRecord } from '../../state/records';
-import { peekRow } from '../../state/rows';
+import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
 
@@ -20,23 +18,26 @@ export interface WaitOutcome extends Outcome {
 }
 
 /** A file agent's word is not enough if the app saw it stop at a gate that the operator never opened. */
-function walkedPastGate({ gate, skipped }: Tracked, stage: number): boolean {
+function walkedPastGate(agent: Tracked, stage: number): boolean {
+  if (agent.kind !== 'file') return false;
+  const { gate, skipped } = agent;
   const unopened = gate && gate.stage <= stage && !(gate.decision?.action === 'advance' && wasDelivered(gate));
   return Boolean(unopened) || skipped.some((each) => each <= stage);
 }
 
 /** A dismissed agent counts only if it worked in the waiter's time. An earlier one merely had the same id. */
 function find(folder: StateFolder, agentId: string, since: number): { row: Row; remembered?: Tracked } | null {
-  const fileRow = peekRow(folder, agentId);
-  const record = readRecord(folder, agentId);
-  if (record && recordRules(record, fileRow)) {
+  const source = readAgent(folder, agentId);
+  if (source?.kind === 'connected') {
+    const { record } = source;
     const current = !record.dismissed || writtenAt(record.row) + 1000 > since || readAssignment(folder, agentId);
     return current ? record : null;
   }
   const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents.find(
     ({ row }) => keyOf(row.agent_id) === keyOf(agentId),
   );
-  const row = fileRow ?? (remembered && (!remembered.hidden || remembered.changedAt > since) ? remembered.row : null);
+  const row =
+    source?.row ?? (remembered && (!remembered.hidden || remembered.changedAt > since) ? remembered.row : null);
   return row && { row, remembered };
 }
 
@@ -68,18 +69,20 @@ export async function wait(context: Context, request: { agent_id: string; for: s
   refuseAtGate(record);
   const { stage_label: label } = record.row;
   const name = `${other.agentId}${other.stage ? ` stage ${other.stage}` : ''}`;
-  const relabel = async (stage_label: string): Promise<void> => {
+  const relabel = async (stage_label: string, waitingFor: Dependency | null): Promise<void> => {
     if (stage_label === record.row.stage_label) return;
-    record = await change(context, agentId, (stored) => withRow(own(context, agentId, stored), { stage_label }));
+    record = await change(context, agentId, (stored) =>
+      withRow({ ...own(context, agentId, stored), waitingFor }, { stage_label }),
+    );
   };
 
   const row = await waitFor([folder.root, folder.internal], context.signal, async () => {
     own(context, agentId, readRecord(folder, agentId));
     const found = find(folder, other.agentId, record.startedAt);
     if (found && isApproved(found, other)) return found.row;
-    await relabel(`Waiting for ${name}${found ? '' : ', which has not started'}`);
+    await relabel(`Waiting for ${name}${found ? '' : ', which has not started'}`, other);
     return null;
-  }).finally(() => relabel(label));
+  }).finally(() => relabel(label, null));
   if (!row) {
     const why = find(folder, other.agentId, record.startedAt)
       ? 'is not approved yet'

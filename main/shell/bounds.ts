@@ -5,7 +5,7 @@ import { format } from '../../shared/format';
 import { messageOf } from '../../shared/text';
 import { between } from '../../shared/validation';
 import { peekPrivate, writePrivate } from '../../state/private-file';
-import { log } from '../log';
+import { log } from '../../system/log';
 
 const DEFAULT = { width: 1280, height: 800 };
 const GRIP = 100;

@@ -4,7 +4,7 @@ import type { Card } from '../../shared/card';
 import type { Destination } from '../../shared/ipc';
 import type { Settings } from '../../shared/settings';
 import { clip, duration, oneLine } from '../../shared/text';
-import { log } from '../log';
+import { log } from '../../system/log';
 import { iconFile } from './icons';
 
 const BURST_MS = 700;

@@ -1,6 +1,6 @@
 // Hands files and links to the system.
 import { shell } from 'electron';
-import { log, logFile } from '../log';
+import { log, logFile } from '../../system/log';
 
 export async function openPath(file: string): Promise<void> {
   if (await shell.openPath(file)) shell.showItemInFolder(file);

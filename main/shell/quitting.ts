@@ -1,7 +1,7 @@
 import { app, dialog, powerMonitor } from 'electron';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { plural } from '../../shared/text';
-import type { Center } from '../center';
+import type { Application } from '../application';
 import type { MainWindow } from './window';
 
 const CLOSE_PATIENCE_MS = 5000;
@@ -19,7 +19,7 @@ async function operatorAgrees(workers: number): Promise<boolean> {
 }
 
 /** Quitting asks first if workers are running, then waits for everything to be saved and stopped. */
-export function guardQuit(center: Center, window: MainWindow): void {
+export function guardQuit(application: Application, window: MainWindow): void {
   let phase: 'running' | 'closing' | 'closed' = 'running';
   let unattended = false;
   const quitUnasked = (): void => {
@@ -35,10 +35,10 @@ export function guardQuit(center: Center, window: MainWindow): void {
 
   async function close(): Promise<void> {
     phase = 'closing';
-    if (center.workerCount && !unattended && !(await operatorAgrees(center.workerCount)))
-      return void (phase = 'running');
+    const { workerCount } = application.supervisor.snapshot;
+    if (workerCount && !unattended && !(await operatorAgrees(workerCount))) return void (phase = 'running');
     window.quitting = true;
-    await Promise.race([center.close(), sleep(CLOSE_PATIENCE_MS)]);
+    await Promise.race([application.close(), sleep(CLOSE_PATIENCE_MS)]);
     phase = 'closed';
     // Electron ignores a quit that is asked for while the prevented one is still unwinding.
     setImmediate(() => app.quit());

@@ -2,7 +2,7 @@ import { app, BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import path from 'node:path';
 import type { Destination, Push } from '../../shared/ipc';
 import { PUSH_CHANNEL } from '../../shared/ipc-names';
-import { log } from '../log';
+import { log } from '../../system/log';
 import { saveBounds, savedBounds } from './bounds';
 import { iconFile } from './icons';
 import { installMenu } from './menu';

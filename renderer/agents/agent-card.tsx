@@ -66,7 +66,7 @@ export const AgentCard = memo(function AgentCard({ id, top, column, columns, chi
     setPlace(`${top},${column}`);
   }
   if (!card) return null;
-  const open = (): void => set({ selectedId: id, reading: true });
+  const open = (): void => set({ selectedId: id, paneOnly: true });
   return (
     <article
       id={`card-${id}`}

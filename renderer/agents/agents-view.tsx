@@ -6,7 +6,7 @@ import { CardList } from './card-list';
 import { GLYPHS, STATUS_FILTERS } from './filters';
 import { Welcome } from './welcome';
 
-const Pane = lazily(async () => (await import('../reading/pane')).Pane);
+const Pane = lazily(async () => (await import('../pane/pane')).Pane);
 
 function Toolbar() {
   const [search, status, domain] = useStore(useShallow((store) => [store.search, store.status, store.domain] as const));
@@ -54,10 +54,10 @@ function Toolbar() {
 export function AgentsView() {
   const empty = useStore(({ cards }) => cards.size === 0);
   const selectedId = useStore((store) => store.selectedId);
-  const reading = useStore((store) => store.reading && store.selectedId !== null);
+  const paneOnly = useStore((store) => store.paneOnly && store.selectedId !== null);
   if (empty) return <Welcome />;
   return (
-    <div className={`agents split-view${reading ? ' reading' : ''}`}>
+    <div className={`agents split-view${paneOnly ? ' pane-only' : ''}`}>
       <Toolbar />
       <CardList />
       <section className="pane" aria-label="Reading pane">

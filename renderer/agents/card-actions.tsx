@@ -1,6 +1,6 @@
 import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
-import { act, answer, answerPrompt, ask, continueAgent, dismiss, openAsk, refOf, resend } from '../actions';
+import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend } from '../actions';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
 
@@ -14,13 +14,13 @@ export function ProceedButton({ card, gate }: { card: Card; gate: GateView }) {
   );
 }
 
-export function PromptButtons({ card, promptId }: { card: Card; promptId: string }) {
+export function RequestButtons({ card, requestId }: { card: Card; requestId: string }) {
   return (
     <>
-      <DecideButton agentId={card.id} className="primary" onPress={() => answerPrompt(card, promptId, true)}>
+      <DecideButton agentId={card.id} className="primary" onPress={() => answerRequest(card, requestId, true)}>
         Allow once
       </DecideButton>
-      <DecideButton agentId={card.id} onPress={() => answerPrompt(card, promptId, false)}>
+      <DecideButton agentId={card.id} onPress={() => answerRequest(card, requestId, false)}>
         Deny
       </DecideButton>
     </>
@@ -62,21 +62,21 @@ function GateActions({ card, gate }: { card: Card; gate: GateView }) {
   );
 }
 
-export function ContinueButton({ card: { id, error } }: { card: Card }) {
-  const retry = error && !/^(ContextExhausted|WorkerEnded|Stopped)/.test(error);
+export function ContinueButton({ card: { id, errorCode } }: { card: Card }) {
+  const retry = errorCode === 'Other' || errorCode === 'ApprovalTimeout';
   return <button onClick={() => continueAgent(id)}>{retry ? 'Retry…' : 'Continue…'}</button>;
 }
 
 export function CardActions({ card, onRead }: { card: Card; onRead(): void }) {
   const { gate, state } = card;
-  const [prompt] = card.prompts;
-  if (prompt && !prompt.answerable) return <p className="muted">Answer it in Claude Code.</p>;
-  if (!prompt && gate?.answers.length && state !== 'gone') return <GateActions card={card} gate={gate} />;
+  const [request] = card.requests;
+  if (request && !request.answerable) return <p className="muted">Answer it in its terminal.</p>;
+  if (!request && gate?.answers.length && state !== 'gone') return <GateActions card={card} gate={gate} />;
   const atRest = ['done', 'error', 'stopped', 'gone', 'quiet'].includes(state);
   return (
     <div className="buttons">
-      {prompt?.whole && <PromptButtons card={card} promptId={prompt.id} />}
-      {prompt && !prompt.whole && (
+      {request?.whole && <RequestButtons card={card} requestId={request.id} />}
+      {request && !request.whole && (
         <button className="primary" onClick={onRead}>
           Read the request
         </button>

@@ -6,7 +6,7 @@ import { AgentCard } from './agent-card';
 import { visibleIds } from './filters';
 import { arrange } from './layout';
 
-/** A card and the gap below it; styles/4-cards.css has the same figure. */
+/** A card and the gap below it; agent-card.css has the same figure. */
 const ROW_PX = 208;
 const MIN_CARD_PX = 350;
 const SPARE_ROWS = 2;

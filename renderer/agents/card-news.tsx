@@ -8,13 +8,13 @@ export const jobWords = ({ kind, queued, error }: NonNullable<NonNullable<Card['
 };
 
 /** Two lines, the most pressing first. The reading pane has all of it in full. */
-export function CardNews({ card: { gate, prompts, error, warnings, tool, received, state } }: { card: Card }) {
-  const [prompt] = prompts;
+export function CardNews({ card: { gate, requests, error, warnings, tool, received, state } }: { card: Card }) {
+  const [request] = requests;
   const lines = [
-    prompt && (
-      <p key="prompt">
-        <strong>Permission{prompts.length > 1 && ` (1 of ${prompts.length})`}</strong> for {prompt.tool}:{' '}
-        <code>{prompt.gist}</code>
+    request && (
+      <p key="request">
+        <strong>Permission{requests.length > 1 && ` (1 of ${requests.length})`}</strong> for {request.tool}:{' '}
+        <code>{request.gist}</code>
       </p>
     ),
     error && (

@@ -1,3 +1,4 @@
+import { DEFAULT_RUNNER } from '../../shared/runners';
 import { act } from '../actions';
 import { set, useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
@@ -18,7 +19,7 @@ export function Welcome() {
           <p>Three scripted agents. It needs no key.</p>
         </div>
         <div>
-          <BusyButton onPress={() => act('connect')}>Connect Claude Code</BusyButton>
+          <BusyButton onPress={() => act('connect')}>Connect {DEFAULT_RUNNER.name}</BusyButton>
           <p>
             Installs the plugin. Then tell a new session:{' '}
             <q>You are AGENT-01, supervised by AgenticOS. Do this in two stages, with a gate after each.</q>

@@ -3,7 +3,7 @@ import type { HistoryEntry } from '../../shared/history';
 import { decisionWords, OUTCOMES, timeWaited } from '../../shared/history-wording';
 import { plural } from '../../shared/text';
 import { act } from '../actions';
-import { FindingsBox, ReadingView, ReviewBox } from '../reading/sections';
+import { FindingsBox, StageView, ReviewBox } from '../pane/sections';
 import { useStore } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { Toggle } from '../ui/field';
@@ -47,7 +47,7 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
             <FindingsBox findings={entry.findings} />
           </section>
         )}
-        {value && current && <ReadingView reading={value} />}
+        {value && current && <StageView work={value} />}
       </div>
     </>
   );
@@ -59,13 +59,13 @@ export function HistoryView() {
   const [chosen, setChosen] = useState<string | null>(null);
   const gates = useStore(({ cards }) =>
     [...cards.values()]
-      .map(({ gate, prompts }) => (gate ? `${gate.id}${gate.sent}${gate.verdict}` : prompts.length || ''))
+      .map(({ gate, requests }) => (gate ? `${gate.id}${gate.sent}${gate.verdict}` : requests.length || ''))
       .join(''),
   );
   const { entries, damagedLines, newerLines, state, error, loadMore } = useSearch(query, deep, gates);
   const entry = entries.find((each) => entryKey(each) === chosen);
   return (
-    <div className={`split-view${entry ? ' reading' : ''}`}>
+    <div className={`split-view${entry ? ' pane-only' : ''}`}>
       <div className="toolbar">
         <input
           id="search"

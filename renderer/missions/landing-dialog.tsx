@@ -6,7 +6,7 @@ import type { MissionView } from '../../shared/mission/views';
 import { clip, messageOf, plural, someOf } from '../../shared/text';
 import { act, toast } from '../actions';
 import { call } from '../bridge';
-import { madeVisible } from '../reading/visible';
+import { madeVisible } from '../pane/visible';
 import { setDraft, useStore } from '../store';
 import { Field, Toggle } from '../ui/field';
 import { Modal } from '../ui/modal';

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Reply } from '../../shared/ipc';
 import { PAYERS, type BackendName } from '../../shared/payer';
+import { DEFAULT_RUNNER } from '../../shared/runners';
 import { messageOf, plural } from '../../shared/text';
 import { confirm, oncePayerIsKnown, toast } from '../actions';
 import { call } from '../bridge';
@@ -136,7 +137,7 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
             </Field>
             <WorkerFields
               draft={mission}
-              unset={["Claude Code's default", 'None; applies to each agent']}
+              unset={[`${DEFAULT_RUNNER.name}'s default`, 'None; applies to each agent']}
               onChange={change}
             />
             <Field label="Allowed without asking">

@@ -41,7 +41,7 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
   const [logOpen, setLogOpen] = useState(false);
   const copy = async (): Promise<unknown> =>
     (await act('copyBrief', { agentId })) &&
-    toast(`Copied. Paste it into a connected Claude Code session; ${agentId} is now yours to run.`);
+    toast(`Copied. Paste it into a connected session; ${agentId} is now yours to run.`);
   return (
     <li aria-label={agentId}>
       <div className="member">

@@ -1,25 +1,29 @@
 import { useReducer } from 'react';
+import { DEFAULT_RUNNER } from '../../shared/runners';
 import { act } from '../actions';
 import { BusyButton } from '../ui/busy-button';
 import { useReply } from '../ui/use-reply';
 
+const { name } = DEFAULT_RUNNER;
+
 const STATES = {
-  enabled: '✓ Claude Code is connected.',
-  disabled: 'The plugin is turned off in Claude Code. Connect turns it on.',
-  absent: 'Claude Code is not connected.',
+  enabled: `✓ ${name} is connected.`,
+  disabled: `The plugin is turned off in ${name}. Connect turns it on.`,
+  absent: `${name} is not connected.`,
+  missing: `${name} was not found. Install it, or set its path above.`,
 };
 
 export function Connection({ claudePath }: { claudePath: string }) {
   const [changes, lookAgain] = useReducer((count: number) => count + 1, 0);
-  const { value, error } = useReply('readPluginState', undefined, [claudePath, changes]);
+  const { value, error } = useReply('readConnection', undefined, [claudePath, changes]);
   return (
     <>
       <div className="buttons">
-        <BusyButton onPress={() => act('connect').then(lookAgain)}>Connect Claude Code</BusyButton>
+        <BusyButton onPress={() => act('connect').then(lookAgain)}>Connect {name}</BusyButton>
         <BusyButton onPress={() => act('disconnect').then(lookAgain)}>Disconnect</BusyButton>
         <BusyButton onPress={() => act('installCommand')}>Put agenticos on PATH</BusyButton>
       </div>
-      <small>{value ? STATES[value] : (error?.replace(/ Tried: .*/, '') ?? 'Checking the connection…')}</small>
+      <small>{value ? STATES[value] : (error ?? 'Checking the connection…')}</small>
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { useState, type FormEvent } from 'react';
 import { create } from 'zustand';
 import { payerWords } from '../../shared/payer';
-import type { Settings } from '../../shared/settings';
+import { DEFAULT_RUNNER } from '../../shared/runners';
+import { typedSetting, type Settings } from '../../shared/settings';
 import { act, toast } from '../actions';
 import { useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
@@ -65,14 +66,7 @@ export function SettingsView() {
   );
 
   async function save(): Promise<boolean> {
-    const typed = Object.entries(edits).map(([name, value]) => [
-      name,
-      typeof settings[name as keyof Settings] === 'number'
-        ? Number(value)
-        : typeof value === 'string'
-          ? value.trim()
-          : value,
-    ]);
+    const typed = Object.entries(edits).map(([name, value]) => [name, typedSetting(name as keyof Settings, value)]);
     const saved = await act('saveSettings', Object.fromEntries(typed) as Partial<Settings>);
     if (saved) useEdits.setState({}, true);
     return saved;
@@ -94,7 +88,7 @@ export function SettingsView() {
             <select {...bound('backend')}>
               <option value="auto">Whichever is available</option>
               <option value="api">API key</option>
-              <option value="claude">Claude Code login</option>
+              <option value="claude">{DEFAULT_RUNNER.name} login</option>
             </select>
           </Field>
           <ApiKey />
@@ -137,13 +131,13 @@ export function SettingsView() {
           {number(
             'contextWindow',
             'Context window',
-            "Tokens that Claude Code works within. A model's own window is used if it is smaller.",
+            "Tokens that an agent works within. A model's own window is used if it is smaller.",
           )}
           <div className="row">
             {number('gateLimitMinutes', 'Gate limit', 'Minutes until a gate fails. 0 waits for ever.')}
             {number('quietMinutes', 'Quiet threshold', 'Minutes with no sign of work.')}
           </div>
-          <Field label="Claude Code path" hint="Leave it empty to search the usual places.">
+          <Field label={`${DEFAULT_RUNNER.name} path`} hint="Leave it empty to search the usual places.">
             <input {...bound('claudePath')} />
           </Field>
           <Connection claudePath={settings.claudePath} />

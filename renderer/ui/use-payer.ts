@@ -5,7 +5,7 @@ import { useApp } from '../store';
 
 let asked = false;
 
-/** Finding out who pays starts Claude Code, so it waits until something on screen has to say. */
+/** Finding out who pays starts a program, so it waits until something on screen has to say. */
 export function usePayer(): Payer | null {
   const payer = useApp((app) => app.payer);
   useEffect(() => {

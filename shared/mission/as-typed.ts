@@ -1,4 +1,5 @@
-import { DOMAINS, spelled } from '../row';
+import { spelled, typedBoolean, typedNumber } from '../as-typed';
+import { DOMAINS } from '../row';
 import { isObject } from '../validation';
 import { keysAt } from './check';
 import { PERMISSION_MODES } from './schema';
@@ -14,9 +15,8 @@ const LISTS = ['after', 'owns', 'allow'];
 function scalar(key: string, value: unknown): unknown {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') return value;
   const text = String(value).trim();
-  if (FLAGS.includes(key))
-    return /^(true|yes|on|y|1)$/i.test(text) || (/^(false|no|off|n|0)$/i.test(text) ? false : value);
-  if (NUMBERS.includes(key)) return /^\$?\d+(\.\d+)?$/.test(text) ? Number(text.replace('$', '')) : value;
+  if (FLAGS.includes(key)) return typedBoolean(text);
+  if (NUMBERS.includes(key)) return typedNumber(text, key === 'budget_usd' ? '$' : '');
   return spelled(CHOICES.get(key) ?? [], text) ?? text;
 }
 

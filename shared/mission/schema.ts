@@ -25,7 +25,7 @@ const stageSchema = z.strictObject({
 
 /** An agent's own value outranks the mission's. */
 const workerOptions = {
-  model: described(z.optional(modelSchema), "A model name or alias. Claude Code's default if left out"),
+  model: described(z.optional(modelSchema), "A model name or alias. The agent program's default if left out"),
   budget_usd: described(z.optional(z.number().check(z.gt(0))), 'The most that each agent may spend, in US dollars'),
   worktree: described(z.optional(z.boolean()), 'Work in a git worktree of its own, with a code diff at each gate'),
 };
@@ -61,7 +61,7 @@ export const missionSchema = z.strictObject({
   ),
   allow: described(
     z.optional(list(words(500).check(z.regex(/^\w/, 'start with a tool name')), 200)),
-    'Claude Code permission rules that need no prompt, such as Bash(npm test)',
+    'Permission rules that need no prompt, such as Bash(npm test)',
   ),
   ...workerOptions,
   agents: list(agentSchema, LIMITS.missionAgents).check(z.minLength(1, 'give at least one agent')),

@@ -6,9 +6,23 @@ import type { QueueEntry } from '../row';
 import { timestamp } from '../text';
 import { asksForRedo, type Findings, type Review } from '../verdict';
 import { unanswered, withDelivery } from './delivery';
-import { runningJob, withGate, type Gate, type Job, type Moment, type Tracked } from './memory';
+import {
+  runningJob,
+  withGate,
+  type ConnectedAgent,
+  type FileAgent,
+  type FileGate,
+  type Gate,
+  type Job,
+  type Moment,
+  type Tracked,
+} from './memory';
 
-export type AtGate = Tracked & { gate: Gate };
+export type AtGate = (FileAgent & { gate: FileGate }) | (ConnectedAgent & { gate: Gate });
+
+/** At a gate that has no decision yet. */
+export const isUndecided = (agent: Tracked): agent is AtGate =>
+  agent.gate !== null && !agent.gate.decision && !agent.hidden;
 
 /** The agent, if the gate and output that the click was drawn from are still open and undecided. */
 export function atGate(agent: Tracked | undefined, { agentId, gateId, hash }: GateRef): AtGate {
@@ -16,20 +30,20 @@ export function atGate(agent: Tracked | undefined, { agentId, gateId, hash }: Ga
   if (!agent || !gate || agent.hidden) throw new Error(`${agentId} has no open gate.`);
   if (gate.id !== gateId || gate.hash !== hash) throw new Error(`${agentId}: the output changed; look again.`);
   if (gate.decision) throw new Error(`${agentId}: this gate already has its decision.`);
-  return { ...agent, gate };
+  return agent as AtGate;
 }
 
 /** Only answers that can be delivered. A verdict that lands mid-click changes the list, so the click is refused. */
-export function answersFor({ run, gate }: Tracked): Answer[] {
+export function answersFor({ kind, gate }: Tracked): Answer[] {
   if (!gate || gate.decision) return [];
   const answers: Answer[] = asksForRedo(gate.review?.verdict) ? ['redo'] : ['proceed', 'send-back'];
-  if (run && answers.includes('redo')) answers.push('override');
-  return run ? [...answers, 'stop'] : answers;
+  if (kind === 'file') return answers;
+  return answers.includes('redo') ? [...answers, 'override', 'stop'] : [...answers, 'stop'];
 }
 
 /** Adds a queue entry for a file agent. It takes the place of an earlier one of its kind. */
 function announce(agent: Tracked, decision: QueueEntry['decision'], context: string | null, moment: Moment): Tracked {
-  if (agent.run || !agent.gate) return agent;
+  if (agent.kind !== 'file' || !agent.gate) return agent;
   const entry = {
     agent_id: agent.row.agent_id,
     decision,
@@ -53,10 +67,11 @@ function announce(agent: Tracked, decision: QueueEntry['decision'], context: str
 const outputRefOf = ({ row }: Tracked): string => row.output_ref ?? stageRef(row.agent_id, row.stage);
 
 /** The verdict file is the only way to give a file agent a note, or to make it drop a verdict on an earlier output. */
-function signedByOperator({ run, gate: { review, holdsRedo } }: AtGate, answer: Answer, note: string): Review | null {
+function signedByOperator(agent: AtGate, answer: Answer, note: string): Review | null {
   const signed = { by: 'the operator', tokens: null };
   if (answer === 'send-back') return { verdict: 'REVISE', notes: note, ...signed };
-  if (run) return null;
+  if (agent.kind !== 'file') return null;
+  const { review, holdsRedo } = agent.gate;
   if (answer === 'redo' && review && note) return { ...review, notes: `${review.notes}\n\nFrom the operator: ${note}` };
   return holdsRedo && !review
     ? { verdict: 'PASS', notes: 'The earlier verdict was for an output that has since changed.', ...signed }
@@ -66,7 +81,7 @@ function signedByOperator({ run, gate: { review, holdsRedo } }: AtGate, answer: 
 export function settle(agent: AtGate, action: Decision['action'], note: string, now: number): AtGate {
   const { id: gateId, hash, review, findings } = agent.gate;
   const decision: Decision = { gateId, hash, action, note, review, findings, at: now };
-  return { ...agent, gate: { ...agent.gate, decision, job: null } };
+  return withGate(agent, { decision, job: null });
 }
 
 export function decide(agent: AtGate, answer: Answer, note: string, moment: Moment): Tracked {
@@ -75,7 +90,7 @@ export function decide(agent: AtGate, answer: Answer, note: string, moment: Mome
   const action = answer === 'stop' ? 'stop' : answer === 'redo' || answer === 'send-back' ? 'redo' : 'advance';
   const signed = signedByOperator(agent, answer, note);
   const review = signed ?? agent.gate.review;
-  let next: Tracked = settle({ ...agent, gate: { ...agent.gate, review } }, action, note, moment.now);
+  let next: Tracked = settle(withGate(agent, { review }), action, note, moment.now);
   if (signed) next = announce(next, 'review', outputRefOf(agent), moment);
   return announce(next, 'proceed', agent.gate.findings ? findingsRef(agent.row.agent_id) : null, moment);
 }
@@ -100,10 +115,10 @@ export function finishJob(agent: Tracked, jobId: string, result: JobResult, mome
 }
 
 export function resend(agent: Tracked | undefined, gateId: string, now: number): Tracked {
-  const delivery = agent?.gate?.id === gateId ? unanswered(agent.gate, now) : undefined;
-  if (!agent || !delivery) throw new Error('There is nothing to resend: the agent has moved on.');
+  const delivery = agent?.kind === 'file' && agent.gate?.id === gateId ? unanswered(agent.gate, now) : undefined;
+  if (agent?.kind !== 'file' || !delivery) throw new Error('There is nothing to resend: the agent has moved on.');
   return withDelivery(agent, delivery.id, { state: 'pending', at: now });
 }
 
 /** The agent stays in memory, so that a stale writer cannot bring its card, or a gate it has passed, back. */
-export const dismiss = (agent: Tracked): Tracked => ({ ...withGate(agent, { job: null }), hidden: 'dismissed' });
+export const hide = (agent: Tracked): Tracked => ({ ...withGate(agent, { job: null }), hidden: 'dismissed' });

@@ -3,7 +3,7 @@
 import { keyOf } from '../names';
 import { idOf, type QueueEntry } from '../row';
 import { isObject } from '../validation';
-import { withGate, type Delivery, type Gate, type Memory, type Tracked } from './memory';
+import { withGate, type Delivery, type FileAgent, type FileGate, type Memory } from './memory';
 
 const GIVE_WAY_MS = 30_000;
 const RESEND_AFTER_MS = 15_000;
@@ -16,17 +16,17 @@ export interface Addressed {
 }
 
 /** The `proceed` has been in the queue, so the agent may have read it. */
-export const wasDelivered = (gate: Gate): boolean =>
+export const wasDelivered = (gate: FileGate): boolean =>
   gate.deliveries.some(({ entry, ticket }) => entry.decision === 'proceed' && ticket !== null);
 
 /** The `proceed` is no longer in the queue, which is the first thing that an agent does with it. */
-export const wasCollected = (gate: Gate): boolean =>
+export const wasCollected = (gate: FileGate): boolean =>
   gate.deliveries.some(
     ({ entry, ticket, state }) => entry.decision === 'proceed' && ticket !== null && state !== 'queued',
   );
 
 /** The delivery that left the queue with no sign of the agent acting on it. */
-export const unanswered = (gate: Gate, now: number): Delivery | undefined =>
+export const unanswered = (gate: FileGate, now: number): Delivery | undefined =>
   gate.deliveries.find(
     ({ state, at }) => state === 'withdrawn' || (state === 'taken' && Math.abs(now - at) >= RESEND_AFTER_MS),
   );
@@ -35,7 +35,7 @@ const isSame = (raw: unknown, entry: QueueEntry): boolean =>
   isObject(raw) && raw.agent_id === entry.agent_id && raw.decision === entry.decision;
 
 /** A `proceed` means what the operator meant only once the agent holds the right verdict. */
-function nextOf(gate: Gate): Delivery | undefined {
+function nextOf(gate: FileGate): Delivery | undefined {
   const next = gate.deliveries.find(({ state }) => state === 'pending');
   if (next?.entry.decision !== 'proceed') return next;
   const verdictUnread = gate.deliveries.some(({ entry }) => entry.decision === 'review');
@@ -43,18 +43,22 @@ function nextOf(gate: Gate): Delivery | undefined {
   return redo === gate.holdsRedo && !(redo && verdictUnread) ? next : undefined;
 }
 
-export function withDelivery(agent: Tracked, id: string, change: Partial<Delivery>): Tracked {
+export function withDelivery(agent: FileAgent, id: string, change: Partial<Delivery>): FileAgent {
   const deliveries = agent.gate?.deliveries.map((each) => (each.id === id ? { ...each, ...change } : each));
   return withGate(agent, { deliveries: deliveries ?? [] });
 }
 
 function move(memory: Memory, { key, delivery }: Addressed, change: Partial<Delivery>): Memory {
   const agent = memory.get(key);
-  return agent ? new Map(memory).set(key, withDelivery(agent, delivery.id, change)) : memory;
+  return agent?.kind === 'file' ? new Map(memory).set(key, withDelivery(agent, delivery.id, change)) : memory;
+}
+
+function* fileAgents(memory: Memory): Generator<[string, FileAgent]> {
+  for (const [key, agent] of memory) if (agent.kind === 'file') yield [key, agent];
 }
 
 function inQueue(memory: Memory): Addressed | null {
-  for (const [key, { gate }] of memory) {
+  for (const [key, { gate }] of fileAgents(memory)) {
     const delivery = gate?.deliveries.find(({ state }) => state === 'queued');
     if (delivery) return { key, delivery };
   }
@@ -76,7 +80,7 @@ export function unsend(memory: Memory, ticket: string): Memory {
 
 function longestWaiting(memory: Memory): Addressed | null {
   let next: Addressed | null = null;
-  for (const [key, { gate, hidden }] of memory) {
+  for (const [key, { gate, hidden }] of fileAgents(memory)) {
     const delivery = gate && !hidden ? nextOf(gate) : undefined;
     if (delivery && (!next || delivery.at < next.delivery.at)) next = { key, delivery };
   }
@@ -84,11 +88,11 @@ function longestWaiting(memory: Memory): Addressed | null {
 }
 
 const hasJustWithdrawn = (memory: Memory, now: number): boolean =>
-  [...memory.values()].some(({ gate }) =>
+  [...fileAgents(memory)].some(([, { gate }]) =>
     gate?.deliveries.some(({ state, at }) => state === 'withdrawn' && now - at < SLOW_AGENT_MS),
   );
 
-export interface QueuePlan {
+export interface QueueUpdate {
   memory: Memory;
   /** What the file should hold, or null to leave it. */
   entries: unknown[] | null;
@@ -97,7 +101,7 @@ export interface QueuePlan {
   swept: unknown[];
 }
 
-export function planQueue(before: Memory, entries: readonly unknown[], now: number, ticket: string): QueuePlan {
+export function updateQueue(before: Memory, entries: readonly unknown[], now: number, ticket: string): QueueUpdate {
   let memory = noteTaken(before, entries, now);
   let queued = inQueue(memory);
   const next = longestWaiting(memory);

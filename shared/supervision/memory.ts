@@ -1,7 +1,8 @@
 // What the supervisor remembers between reads and across restarts.
 import * as z from 'zod/mini';
-import { format } from '../format';
+import { eachStored, format } from '../format';
 import { PHASES } from '../history';
+import { keyOf } from '../names';
 import { decisionSchema, tokenSchema } from '../records';
 import { queueEntrySchema, rowSchema } from '../row';
 import { findingsSchema, reviewSchema } from '../verdict';
@@ -44,16 +45,19 @@ const gateSchema = z.object({
   /** A job has been asked for here, so review on arrival leaves the gate alone. */
   attended: z.boolean(),
   decision: z.nullable(decisionSchema),
+});
+export type Gate = z.infer<typeof gateSchema>;
+
+const fileGateSchema = z.extend(gateSchema, {
   deliveries: z.array(deliverySchema),
   /** The file agent has read a REVISE or REJECT here, so it takes `proceed` as a redo. */
   holdsRedo: z.boolean(),
 });
-export type Gate = z.infer<typeof gateSchema>;
+export type FileGate = z.infer<typeof fileGateSchema>;
 
-const trackedSchema = z.object({
+/** An id may pass from one kind of agent to the other. This much is remembered across that. */
+const trackSchema = z.object({
   row: rowSchema,
-  /** Null for a file agent. */
-  run: z.nullable(z.string()),
   /** Fingerprints of the latest rows, newest last. */
   seen: z.array(z.string()),
   /** Gates that the agent was let through, as stage:hash:modified. */
@@ -63,7 +67,6 @@ const trackedSchema = z.object({
   /** Why agents.json no longer shows `row`. */
   mark: z.nullable(z.enum(['erased', 'rolled-back', 'invalid'])),
   hidden: z.nullable(z.enum(['dismissed', 'reset'])),
-  gate: z.nullable(gateSchema),
   /** Stages that the agent left without approval. */
   skipped: z.array(z.int()),
   received: z.nullable(decisionSchema.shape.action),
@@ -71,19 +74,41 @@ const trackedSchema = z.object({
   phase: z.nullable(z.enum(PHASES)),
   changedAt: z.number(),
 });
-export type Tracked = z.infer<typeof trackedSchema>;
+export type Track = z.infer<typeof trackSchema>;
+
+/** Edits agents.json by hand, and gets its decisions through the queue. */
+const fileAgentSchema = z.extend(trackSchema, { kind: z.literal('file'), gate: z.nullable(fileGateSchema) });
+export type FileAgent = z.infer<typeof fileAgentSchema>;
+
+/** Has a record, and gets each decision as a file of its own. */
+const connectedAgentSchema = z.extend(trackSchema, {
+  kind: z.literal('connected'),
+  workId: z.string(),
+  gate: z.nullable(gateSchema),
+});
+export type ConnectedAgent = z.infer<typeof connectedAgentSchema>;
+
+export type Tracked = FileAgent | ConnectedAgent;
 
 /** Agents by key, in the order in which they first appeared. */
 export type Memory = ReadonlyMap<string, Tracked>;
 
-export const MEMORY_FORMAT = format(z.object({ agents: z.array(trackedSchema) }), (stored) => stored);
+export const MEMORY_FORMAT = format(
+  z.object({ agents: z.array(z.discriminatedUnion('kind', [fileAgentSchema, connectedAgentSchema])) }),
+  ({ agents }) => ({
+    agents: eachStored(agents, ({ run, ...rest }) => ({ ...rest, kind: run ? 'connected' : 'file', workId: run })),
+  }),
+);
 
 export interface Moment {
   now: number;
   mintId: () => string;
 }
 
-export const withGate = (agent: Tracked, change: Partial<Gate>): Tracked =>
+export const withGate = <T extends Tracked>(agent: T, change: Partial<Gate> | Partial<NonNullable<T['gate']>>): T =>
   agent.gate ? { ...agent, gate: { ...agent.gate, ...change } } : agent;
+
+export const withAgent = (memory: Memory, agent: Tracked): Memory =>
+  new Map(memory).set(keyOf(agent.row.agent_id), agent);
 
 export const runningJob = (gate: Gate | null): Job | null => (gate?.job && gate.job.error === null ? gate.job : null);

@@ -14,12 +14,12 @@ const TAIL_BYTES = 64 * 1024;
 export const activityFile = (folder: StateFolder, missionId: string, agentId: string): string =>
   path.join(folder.missionDir(missionId), `${keyOf(agentId)}.log`);
 
-export function activityLogger({ folder, problems, now }: MissionHost, missionId: string, agentId: string) {
+export function activityLogger({ folder, problems, clock }: MissionHost, missionId: string, agentId: string) {
   const file = activityFile(folder, missionId, agentId);
   return (text: string): void =>
     problems.attempt('activity log', () => {
       makeDir(path.dirname(file));
-      fs.appendFileSync(file, `${timestamp(now())} ${maskSecrets(text)}\n`, { mode: 0o600 });
+      fs.appendFileSync(file, `${timestamp(clock.now())} ${maskSecrets(text)}\n`, { mode: 0o600 });
     });
 }
 

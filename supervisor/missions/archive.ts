@@ -95,7 +95,10 @@ export async function archive(host: MissionHost, launches: Launches, missionId: 
   const earlier = peekPrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT);
   const kept = await retireWorktrees(host, launch, code);
   if (!earlier)
-    writeAtomic(path.join(dir, 'README.md'), summary(launch, membersOf(host, launches, launch), kept, host.now()));
+    writeAtomic(
+      path.join(dir, 'README.md'),
+      summary(launch, membersOf(host, launches, launch), kept, host.clock.now()),
+    );
   writePrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT, { name, workspace, startedAt: launch.startedAt, ...kept });
 
   for (const { agentId } of launch.members) await vacate(host, agentId, dir);

@@ -55,9 +55,14 @@ const readArchive = (dir: string): Archive | null =>
   peekPrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT) ?? fromReadme(dir);
 
 /** `id` comes from the window, so it must name a folder that is listed. */
-export function archiveDir(folder: StateFolder, id: string): string {
+function archiveDir(folder: StateFolder, id: string): string {
   if (!namesIn(folder.archive).includes(id)) throw new Error('That archive is no longer there.');
   return path.join(folder.archive, id);
+}
+
+export function locateArchive(folder: StateFolder, id: string): { dir: string; missionFile: string } {
+  const dir = archiveDir(folder, id);
+  return { dir, missionFile: path.join(dir, MISSION_FILE) };
 }
 
 /** Newest first. */

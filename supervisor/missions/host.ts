@@ -1,36 +1,74 @@
 // All that missions may use of the supervisor.
-import type { Runner } from '../../adapters/runner';
-import { Troubles } from '../../main/supervisor/troubles';
 import type { Assignment } from '../../shared/mission/assignment';
+import { keyOf } from '../../shared/names';
 import type { AgentRecord } from '../../shared/records';
 import type { Row } from '../../shared/row';
 import type { Settings } from '../../shared/settings';
+import type { Situation } from '../../shared/supervision/condition';
 import type { Tracked } from '../../shared/supervision/memory';
 import { StateFolder } from '../../state/folder';
 import type { History } from '../../state/history';
+import { Agents } from '../agents';
+import type { Basics } from '../basics';
+import type { Clock } from '../clock';
+import { ProblemList } from '../problem-list';
 
-export interface MissionHost {
-  folder: StateFolder;
-  problems: Troubles;
-  now(): number;
-  settings(): Settings;
-  apiKey(): string | null;
-  /** Throws if the program is not installed. */
-  runner(): Runner;
+export class MissionHost {
+  readonly folder: StateFolder;
+  readonly problems: ProblemList;
+  readonly clock: Clock;
+  readonly settings: () => Settings;
+  readonly apiKey: () => string | null;
+  readonly #agents: Agents;
+  readonly #requestStep: () => void;
+
+  constructor(basics: Basics, agents: Agents, apiKey: () => string | null) {
+    ({ folder: this.folder, problems: this.problems, clock: this.clock, settings: this.settings } = basics);
+    this.apiKey = apiKey;
+    this.#agents = agents;
+    this.#requestStep = basics.requestStep;
+  }
+
   /** With everything so far saved. */
-  history(): History;
-  record(agentId: string): AgentRecord | null;
-  assignment(agentId: string): Assignment | null;
+  history(): History {
+    this.#agents.store.save();
+    return this.#agents.store.history;
+  }
+
+  record(agentId: string): AgentRecord | null {
+    return this.#agents.reader.records.values.get(keyOf(agentId)) ?? null;
+  }
+
+  assignment(agentId: string): Assignment | null {
+    return this.#agents.assignmentOf(agentId);
+  }
+
   /** As last seen. */
-  known(agentId: string): Tracked | undefined;
+  known(agentId: string): Tracked | undefined {
+    return this.#agents.memory.get(keyOf(agentId));
+  }
+
   /** As it stands on disk this instant. Throws if this app does not supervise the folder. */
-  current(agentId: string): Tracked | undefined;
-  isGone(agentId: string): boolean;
-  canContinue(agentId: string): boolean;
-  asksPermission(agentId: string): boolean;
-  /** Takes away its card and row, and its researcher's. */
-  remove(agentId: string): Promise<void>;
-  writeRow(agentId: string, row: Row): Promise<void>;
-  /** Missions have changed, or have changed files that the supervisor reads. */
-  changed(): void;
+  current(agentId: string): Tracked | undefined {
+    return this.#agents.current(agentId);
+  }
+
+  situation(agentId: string, awaitsWorker = false): Situation | null {
+    const agent = this.known(agentId);
+    return agent ? this.#agents.situationOf(agent, awaitsWorker) : null;
+  }
+
+  remove(agentId: string): Promise<void> {
+    return this.#agents.remove(agentId);
+  }
+
+  writeRow(agentId: string, row: Row): Promise<void> {
+    return this.#agents.writeRow(agentId, row);
+  }
+
+  /** A mission has changed, or has changed an agent's files or ended its processes. */
+  changed(): void {
+    this.#agents.touch(null);
+    this.#requestStep();
+  }
 }

@@ -27,7 +27,7 @@ export interface Target {
 export interface Landing {
   preview: LandingPreview;
   /** Null when there is no branch to land on. */
-  plan: { target: Target; combination: Combination } | null;
+  result: { target: Target; combination: Combination } | null;
 }
 
 export const keyOfStep = ({ approvals }: Step): string => approvals.map(({ id }) => id).join('+');
@@ -44,11 +44,16 @@ async function targetOf(code: ApprovedCode, { branch, push }: LandingPreview): P
   return { name: push ? `${push.remote}/${branch}` : branch, tip: head ?? base, landed };
 }
 
-function noteFor(agentId: string, code: ApprovedCode, { without }: LandingChoice, plan: NonNullable<Landing['plan']>) {
-  const { conflicts, held, steps, holds } = plan.combination;
+function noteFor(
+  agentId: string,
+  code: ApprovedCode,
+  { without }: LandingChoice,
+  result: NonNullable<Landing['result']>,
+) {
+  const { conflicts, held, steps, holds } = result.combination;
   const conflict = conflicts.find((each) => keyOf(each.agentId) === keyOf(agentId));
   const by = held.find((each) => keyOf(each.agentId) === keyOf(agentId))?.by;
-  if (conflict) return describeObstacle({ ...conflict, target: plan.target.name });
+  if (conflict) return describeObstacle({ ...conflict, target: result.target.name });
   if (by) return `It builds on ${by}, so it waits for that conflict.`;
   if (without.includes(agentId)) return null;
   if (!steps.some((step) => keyOf(step.agentId) === keyOf(agentId)))
@@ -81,7 +86,7 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
     hasConflict: false,
     blocker: null,
   };
-  let plan: Landing['plan'] = null;
+  let result: Landing['result'] = null;
   try {
     if (!approvals.length) throw new Error('No code has been approved yet.');
     if (!branches.includes(branch))
@@ -99,9 +104,9 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
       wanted,
       byGate: !choice.squash,
     });
-    plan = { target, combination };
+    result = { target, combination };
     preview.hasConflict = combination.conflicts.length > 0;
-    for (const agent of preview.agents) agent.note = noteFor(agent.agentId, code, choice, plan);
+    for (const agent of preview.agents) agent.note = noteFor(agent.agentId, code, choice, result);
     for (const step of combination.steps) {
       const files = await filesBetween(git, step.before, step.tree);
       preview.commits.push({
@@ -117,5 +122,5 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
   } catch (error) {
     preview.blocker = maskSecrets(messageOf(error));
   }
-  return { preview, plan };
+  return { preview, result };
 }

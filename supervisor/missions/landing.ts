@@ -107,9 +107,9 @@ async function requestPull({ launches, code, order, signal }: LandingJob, previe
 export async function land(job: LandingJob): Promise<LandingOutcome> {
   const { launches, code, order } = job;
   const { launch, repository } = code;
-  const { preview, plan } = await previewLanding(code, order);
-  if (!plan || preview.blocker) throw new Error(preview.blocker ?? '');
-  const { target, combination } = plan;
+  const { preview, result } = await previewLanding(code, order);
+  if (!result || preview.blocker) throw new Error(preview.blocker ?? '');
+  const { target, combination } = result;
   const { steps, conflicts, holds } = combination;
   if (steps.map(keyOfStep).join() !== order.commits.map(({ key }) => key).join())
     throw new Error('What would land has changed since it was listed. Look again.');
@@ -122,16 +122,16 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
   launches.change(launch.id, { obstacles: launches.obstacles(launch.id).filter((each) => !overcome(each)) });
   const obstacles = conflicts.map((conflict) => ({ ...conflict, onto: tip, holds, target: target.name, blocks: [] }));
   for (const obstacle of obstacles) await recordObstacle(launches, code, obstacle);
-  const troubles = obstacles.map(describeObstacle).join(' ');
+  const behind = obstacles.map(describeObstacle).join(' ');
 
   // A push whose pull request was never opened can be taken up again.
-  const pushedEarlier = preview.push && !troubles && target.landed.size > 0;
+  const pushedEarlier = preview.push && !behind && target.landed.size > 0;
   if (!steps.length && !pushedEarlier)
-    throw new Error(troubles ? `${troubles} Nothing was changed.` : `There is nothing new to land on ${target.name}.`);
+    throw new Error(behind ? `${behind} Nothing was changed.` : `There is nothing new to land on ${target.name}.`);
   const agents = [...new Set(steps.map(({ agentId }) => agentId))].join(', ');
   const outcome = preview.push
     ? await requestPull(job, preview, holds)
     : { message: `Merged ${plural(steps.length, 'commit')} by ${agents} into ${target.name}.`, pageToOpen: null };
   launches.change(launch.id, { notice: outcome.message });
-  return { ...outcome, message: `${outcome.message} ${troubles}`.trim() };
+  return { ...outcome, message: `${outcome.message} ${behind}`.trim() };
 }

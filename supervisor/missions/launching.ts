@@ -1,8 +1,11 @@
 // Turns a mission into a launch.
 import os from 'node:os';
 import path from 'node:path';
+import { defaultRunner } from '../../adapters/registry';
+import type { Runner } from '../../adapters/runner';
 import { usesWorktrees } from '../../shared/mission/implied';
 import { launchName, newLaunch, type Launch } from '../../shared/mission/launched';
+import type { Mission } from '../../shared/mission/schema';
 import type { BackendName } from '../../shared/payer';
 import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
 import { expandHome } from '../../state/settings-file';
@@ -34,10 +37,17 @@ async function repositoryFor(host: MissionHost, launch: Launch): Promise<Launch[
   return { base, branch, worktrees: path.join(root, launchName(launch)) };
 }
 
+/** A limit that the program cannot keep is refused, never ignored. */
+function checkRunner({ name, can }: Runner, mission: Mission): void {
+  const capped = [mission, ...mission.agents].some(({ budget_usd: cap }) => cap !== undefined);
+  if (capped && !can.capCost) throw new Error(`${name} cannot keep to a spending cap.`);
+  if (mission.allow?.length && !can.relayPermissions) throw new Error(`${name} cannot follow allow rules.`);
+}
+
 export async function begin(host: MissionHost, launches: Launches, request: Launch): Promise<void> {
   const { mission } = request;
   await adoptLoginEnvironment();
-  if (request.backend) host.runner();
+  if (request.backend) checkRunner(await defaultRunner(host.settings()), mission);
   for (const { id } of mission.agents) {
     const other = launches.holding(id);
     if (other)
@@ -48,7 +58,7 @@ export async function begin(host: MissionHost, launches: Launches, request: Laun
   }
   const repository = await repositoryFor(host, request);
   for (const { id } of mission.agents) await vacate(host, id, path.join(host.folder.archive, `before-${request.id}`));
-  launches.save({ ...request, repository, state: 'running', startedAt: host.now() });
+  launches.save({ ...request, repository, state: 'running', startedAt: host.clock.now() });
   for (const agent of mission.agents) writeAssignment(host.folder, agent.id, blockedAssignment(request, agent));
 }
 
@@ -59,7 +69,7 @@ export async function adoption(
   workspace: string,
   backend: BackendName,
 ): Promise<Launch> {
-  const { row, run } = host.current(agentId) ?? {};
+  const { row, kind } = host.current(agentId) ?? {};
   if (!row) throw new Error(`${agentId} is no longer here.`);
   const stages = Array.from({ length: row.total_stages }, (_, at) => ({
     label: (at + 1 === row.stage && row.stage_label.slice(0, 500)) || `Stage ${at + 1}`,
@@ -68,12 +78,12 @@ export async function adoption(
   const agents = [{ id: agentId, domain: row.domain, task: row.task, stages }];
   const { mission, faults } = await inspectMission({ name: `Continuing ${agentId}`, workspace, agents }, os.homedir());
   if (!mission || faults.length) throw new Error(faults.map(({ message }) => message).join(' '));
-  if (!run) {
+  if (kind === 'file') {
     // Any record under this id is an earlier agent's.
     removeFile(host.folder.fileOf('agents', agentId));
     await host.writeRow(agentId, row);
   }
-  return { ...newLaunch(newId(), mission, backend, host.now()), adopted: true };
+  return { ...newLaunch(newId(), mission, backend, host.clock.now()), adopted: true };
 }
 
 /** Follows a workspace that has been moved to `workspace`. */

@@ -1,5 +1,6 @@
 // The operator's commands on missions.
 import PQueue from 'p-queue';
+import { defaultRunner } from '../../adapters/registry';
 import { isReady } from '../../shared/mission/assignment';
 import { agentIn } from '../../shared/mission/implied';
 import type { LandingChoice, LandingOrder, LandingOutcome, LandingPreview } from '../../shared/mission/landing';
@@ -9,6 +10,7 @@ import type { MissionView } from '../../shared/mission/views';
 import { keyOf } from '../../shared/names';
 import type { BackendName } from '../../shared/payer';
 import { release } from '../../shared/record-steps';
+import { mayContinue } from '../../shared/supervision/condition';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
@@ -65,10 +67,14 @@ export class Missions {
     return new Set(waiting.map(({ agentId }) => keyOf(agentId)));
   }
 
-  /** Call after each step of the supervisor. */
-  sync(supervising: boolean): void {
+  /** Another app has the folder. */
+  standBy(): void {
+    void this.#scheduler.stopAll();
+  }
+
+  /** Call in each step of the supervisor. */
+  sync(): void {
     if (this.#closed) return;
-    if (!supervising) return void this.#scheduler.stopAll();
     this.#launches.refresh();
     this.#host.problems.set('mission files', this.#launches.problems[0] ?? null);
     for (const request of this.#launches.requested)
@@ -78,7 +84,9 @@ export class Missions {
   }
 
   launch(mission: Mission, backend: BackendName | null): Promise<void> {
-    return this.#claim(() => begin(this.#host, this.#launches, newLaunch(newId(), mission, backend, this.#host.now())));
+    return this.#claim(() =>
+      begin(this.#host, this.#launches, newLaunch(newId(), mission, backend, this.#host.clock.now())),
+    );
   }
 
   async pause(missionId: string): Promise<void> {
@@ -115,12 +123,15 @@ export class Missions {
       const held = this.#launches.holding(agentId);
       const members = held ? membersOf(this.#host, this.#launches, this.#inProgress(held.id)) : [];
       const halted = members.some((member) => keyOf(member.agentId) === keyOf(agentId) && member.state === 'halted');
-      if (!halted && !this.#host.canContinue(agentId))
+      const agent = this.#host.current(agentId);
+      const situation =
+        agent && !agent.hidden && this.#host.situation(agentId, this.waitingForWorker.has(keyOf(agentId)));
+      if (!halted && !(situation && mayContinue(situation)))
         throw new Error(`${agentId} is not halted, so there is nothing to continue.`);
       if (held && this.#holdsOthersBack(held, agentId))
         throw new Error(`The mission "${held.mission.name}" is paused. Resume it under Missions.`);
       await adoptLoginEnvironment();
-      this.#host.runner();
+      await defaultRunner(this.#host.settings());
       const launch = held ?? (await adoption(this.#host, agentId, workspace, backend));
       await this.#scheduler.stop(agentId);
       await this.#release(agentId);
@@ -198,7 +209,7 @@ export class Missions {
     return this.#withGit(missionId, async () => {
       const launch = this.#launches.get(missionId);
       const busy = membersOf(this.#host, this.#launches, launch).find(
-        ({ agentId, state }) => (state === 'working' || state === 'at-gate') && !this.#host.isGone(agentId),
+        ({ agentId, state }) => (state === 'working' || state === 'at-gate') && !this.#host.situation(agentId)?.gone,
       );
       if (busy && launch.state !== 'archiving')
         throw new Error(`${busy.agentId} is still at work. Stop it, or let it finish.`);
@@ -251,7 +262,7 @@ export class Missions {
 
   async #takeRequest(request: Launch): Promise<void> {
     if (this.#taken.has(request.id)) return;
-    if (this.#host.now() - request.startedAt > REQUEST_LIFE_MS) return this.#launches.remove(request.id);
+    if (this.#host.clock.now() - request.startedAt > REQUEST_LIFE_MS) return this.#launches.remove(request.id);
     this.#taken.add(request.id);
     await this.#claim(() => begin(this.#host, this.#launches, request)).catch((error: unknown) =>
       this.#launches.save({ ...request, state: 'refused', notice: messageOf(error) }),

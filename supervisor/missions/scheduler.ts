@@ -1,5 +1,5 @@
 // Prepares each agent that is ready, starts its worker, and follows that to its end.
-import { fail } from '../../shared/record-steps';
+import { defaultRunner } from '../../adapters/registry';
 import { isPast } from '../../shared/approval';
 import { isReady } from '../../shared/mission/assignment';
 import { DEFAULT_PARALLEL, dependenciesOf } from '../../shared/mission/implied';
@@ -7,6 +7,7 @@ import type { Launch, Member } from '../../shared/mission/launched';
 import type { Obstacle } from '../../shared/mission/obstacles';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf, type Dependency } from '../../shared/names';
+import { fail } from '../../shared/record-steps';
 import { messageOf } from '../../shared/text';
 import { changeRecord } from '../../state/records';
 import { maskSecrets } from '../../state/secrets';
@@ -139,10 +140,11 @@ export class Scheduler {
     const apiKey = launch.backend === 'api' ? host.apiKey() : null;
     if (launch.backend === 'api' && !apiKey) throw new Error('No API key is set. Save one in Settings.');
     const assignment = await prepare({ host, launches, missionId, agent, signal });
+    const runner = await defaultRunner(host.settings());
     signal.throwIfAborted();
 
     const log = activityLogger(host, missionId, agent.id);
-    const worker = host.runner().startWorker({
+    const worker = runner.startWorker({
       agentId: agent.id,
       brief: briefFor(host, launch, agent, assignment),
       cwd: assignment.folder,

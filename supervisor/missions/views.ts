@@ -4,7 +4,7 @@ import { dependenciesOf } from '../../shared/mission/implied';
 import type { Launch, Member } from '../../shared/mission/launched';
 import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
 import type { MemberState, MemberView, MissionView, ObstacleView } from '../../shared/mission/views';
-import type { AgentRecord } from '../../shared/records';
+import { conditionOf, type Situation } from '../../shared/supervision/condition';
 import { approvedBranch } from '../../state/assignments';
 import { shortenHome } from '../../state/settings-file';
 import type { MissionHost } from './host';
@@ -12,15 +12,17 @@ import { Launches } from './launches';
 import { isReopenedOn } from './obstacles';
 import { isBlocked, isMet } from './scheduler';
 
-function stateOf(member: Member, record: AgentRecord | null, blocked: boolean, ready: boolean): MemberState {
-  if (record?.row.status === 'complete') return 'done';
+/** The agent's own condition, or what its mission knows that comes before that. */
+function stateOf(member: Member, situation: Situation | null, blocked: boolean, ready: boolean): MemberState {
+  const state = situation && conditionOf(situation).state;
+  if (state === 'done') return 'done';
   if (blocked) return 'blocked';
   if (member.state === 'pending') return 'queued';
   if (member.state === 'ended' || (!ready && member.error)) return 'halted';
   if (!ready) return 'preparing';
-  if (record?.row.status === 'error') return 'halted';
-  if (member.state === 'manual' && !record?.owner) return 'manual';
-  return record?.gate ? 'at-gate' : 'working';
+  if (state === 'error' || state === 'stopped') return 'halted';
+  if (member.state === 'manual' && !situation?.record?.owner) return 'manual';
+  return situation?.record?.gate ? 'at-gate' : 'working';
 }
 
 export function membersOf(host: MissionHost, launches: Launches, { id, mission, members }: Launch): MemberView[] {
@@ -29,11 +31,12 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
     const member = members[at];
     if (!member) return [];
     const record = host.record(agent.id);
+    const situation = record && host.situation(agent.id);
     return {
       agentId: agent.id,
       task: agent.task,
-      state: stateOf(member, record, isBlocked(host, obstacles, agent), isReady(host.assignment(agent.id))),
-      asking: host.asksPermission(agent.id),
+      state: stateOf(member, situation, isBlocked(host, obstacles, agent), isReady(host.assignment(agent.id))),
+      asking: Boolean(situation?.requests.length),
       stage: record?.row.stage ?? 0,
       totalStages: agent.stages.length,
       after: dependenciesOf(agent).map((each) => ({ ...each, met: isMet(host, each) })),

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { writeAtomic } from '../../state/write';
 import type { Program } from '../processes/execute';
 
-/** The build's `dist` folder. Its agent and plugin parts stay outside the asar archive, for Claude Code to read. */
+/** The build's `dist` folder. Its agent and plugin parts stay outside the asar archive, for other programs to read. */
 export const distFile = (...names: string[]): string =>
   path.join(import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), '../../dist', ...names);
 

@@ -1,0 +1,55 @@
+// How an agent's own session talks to us: events in, answers out, in terms that hold for every kind of agent.
+import type { ToolCall } from '../shared/tool-call';
+
+export interface SessionCall extends ToolCall {
+  id: string;
+  /** For one of our own tools: its verb and arguments. */
+  own: { verb: string; input: Record<string, unknown> } | null;
+  /** It only finds out which tools there are. */
+  findsTools: boolean;
+}
+
+/** What a session's own records say of its use of the model. */
+export interface Usage {
+  /** Tokens in the model's context at its last request. */
+  context: number | null;
+  total: number;
+}
+
+export interface SessionEvent {
+  kind: 'before-call' | 'permission' | 'turn-ended' | 'other';
+  session: string;
+  /** The session's main thread, or one sub-agent in it. */
+  caller: string;
+  mainCaller: string;
+  cwd: string;
+  call: SessionCall;
+  /** The tokens that its model can hold. */
+  contextWindow: number | null;
+  /** The caller's turn has already been prolonged once. */
+  prolonged: boolean;
+  /** The event may be held for as long as its call would wait. */
+  mayWait: boolean;
+  /** Names the caller's own records, for the protocol to read. */
+  transcript: string;
+}
+
+export type SessionAnswer =
+  | { kind: 'allow-call' | 'deny-call'; reason: string }
+  | { kind: 'permit' }
+  | { kind: 'refuse' | 'keep-going'; reason: string };
+
+export interface SessionProtocol {
+  parse(raw: Record<string, unknown>): SessionEvent;
+  format(answer: SessionAnswer): object;
+  /** The id that an MCP call has in events. Null for a call that is itself an event. */
+  callIdOf(meta: Record<string, unknown> | undefined): string | null;
+  /** Follows a caller's usage, reading only what was added since the last look. */
+  followUsage(event: SessionEvent): () => Usage;
+  /** The session's records hold the call, and so the reply that made it. */
+  hasRecorded(event: SessionEvent): boolean;
+  /** The session's records hold the call's result. */
+  hasResult(event: SessionEvent): boolean;
+  /** Whether this process's session is showing a dialog. Null if that cannot be told. */
+  showsDialog(): boolean | null;
+}

@@ -1,0 +1,140 @@
+import { useEffect, useState } from 'react';
+import type { Card, PaneContent } from '../../shared/card';
+import { jobWords } from '../agents/card-news';
+import { StateLabel } from '../agents/state-label';
+import { shownKey } from '../keyboard';
+import { set, useStore } from '../store';
+import { useReply } from '../ui/use-reply';
+import { Answers } from './answers';
+import { Diff } from './diff';
+import { Markdown } from './markdown';
+import { RequestBox } from './permission-request';
+import { FindingsBox, Gist, StageView, ReviewBox } from './sections';
+
+function RedoChanges({ agentId, content }: { agentId: string; content: PaneContent }) {
+  const { value, error } = useReply('readRedoDiff', { agentId }, content.hash);
+  return (
+    <>
+      <section className="box">
+        <h3>Why it was sent back</h3>
+        <Markdown text={content.sentBack || 'No notes were given.'} />
+      </section>
+      {error && <p className="warning">{error}</p>}
+      {value !== undefined && <Diff text={value} empty="The output is the same as the one that was sent back." />}
+    </>
+  );
+}
+
+function EarlierStages({ agentId, before }: { agentId: string; before: number }) {
+  const [stage, setStage] = useState(before - 1);
+  const { value } = useReply('readStage', { agentId, stage });
+  return (
+    <>
+      <select aria-label="Earlier stage" value={stage} onChange={({ target }) => setStage(Number(target.value))}>
+        {Array.from({ length: before - 1 }, (_, at) => (
+          <option key={at} value={at + 1}>
+            Stage {at + 1}
+          </option>
+        ))}
+      </select>
+      {value && <StageView work={value} />}
+    </>
+  );
+}
+
+function Tabs({ card, content }: { card: Card; content: PaneContent }) {
+  const { work, findings, sentBack, stage } = content;
+  const diff = 'diff' in work ? work.diff : null;
+  const panels = {
+    Output: 'output' in work ? <Markdown text={work.output.work} /> : <p className="muted">{work.problem}</p>,
+    Code: diff !== null && <Diff text={diff} empty="No code has changed since the last approved gate." />,
+    Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
+    Research: findings && <FindingsBox findings={findings} />,
+    Earlier: stage > 1 && <EarlierStages agentId={card.id} before={stage} />,
+  };
+  type Tab = keyof typeof panels;
+  const tabs = (Object.keys(panels) as Tab[]).filter((name) => panels[name]);
+  // The operator asked for the findings, so they come up when they arrive.
+  const [choice, setChoice] = useState<{ tab: Tab; findings: string | undefined } | null>(null);
+  const wanted = choice && choice.findings === findings?.text ? choice.tab : findings ? 'Research' : 'Output';
+  const tab = tabs.includes(wanted) ? wanted : 'Output';
+  return (
+    <>
+      <div className="tabs" role="tablist" aria-label="Content">
+        {tabs.map((name) => (
+          <button
+            key={name}
+            role="tab"
+            aria-selected={name === tab}
+            onClick={() => setChoice({ tab: name, findings: findings?.text })}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-label={tab}>
+        {panels[tab]}
+      </div>
+    </>
+  );
+}
+
+function Loaded({ card }: { card: Card }) {
+  const { id, gate, stage, revision } = card;
+  const { value: content, error, current } = useReply('readPane', { agentId: id }, revision);
+  const shown = current && content && content.hash === (gate?.hash ?? null) ? shownKey(card) : null;
+  useEffect(() => {
+    set({ shown });
+    return () => set({ shown: null });
+  }, [shown]);
+
+  return (
+    <>
+      <div className="pane-head">
+        <button className="back" onClick={() => set({ paneOnly: false })}>
+          ← Agents
+        </button>
+        <h2>
+          {id}{' '}
+          <span className="muted">
+            · stage {stage} of {card.totalStages}
+          </span>
+        </h2>
+        <StateLabel card={card} />
+      </div>
+      <div id="output" className="pane-body" tabIndex={0} role="group" aria-label="Stage output">
+        <p className="pane-task" dir="auto">
+          {card.task}{' '}
+          <span className="muted">{[card.stageLabel, card.mission].map((part) => part && ` · ${part}`)}</span>
+        </p>
+        {[error, card.error, gate?.job?.error && jobWords(gate.job)].filter(Boolean).map((text) => (
+          <p key={text} className="box problem" dir="auto">
+            {text}
+          </p>
+        ))}
+        {[...card.warnings, gate?.holdUp].filter(Boolean).map((text) => (
+          <p key={text} className="warning">
+            ⚠ {text}
+          </p>
+        ))}
+        {content?.requests.map((request) => (
+          <RequestBox key={request.id} card={card} request={request} />
+        ))}
+        {content?.review && <ReviewBox review={content.review} />}
+        {content?.check && (
+          <p className="box">
+            <strong>Check:</strong> <bdi>{content.check}</bdi>
+          </p>
+        )}
+        {content && <Gist work={content.work} />}
+        {content && <Tabs key={`${content.stage}:${content.hash}`} card={card} content={content} />}
+      </div>
+      <Answers card={card} ready={shown !== null} />
+    </>
+  );
+}
+
+export function Pane({ agentId }: { agentId: string }) {
+  const card = useStore(({ cards }) => cards.get(agentId));
+  return card ? <Loaded card={card} /> : null;
+}

@@ -1,0 +1,61 @@
+// What the pane and history both show.
+import type { StageContent } from '../../shared/card';
+import { plural } from '../../shared/text';
+import type { Findings, Review } from '../../shared/verdict';
+import { Diff } from './diff';
+import { Markdown } from './markdown';
+
+export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: Review }) {
+  return (
+    <section className={`box review ${verdict}`}>
+      <h3>
+        <span className={`verdict ${verdict}`}>{verdict}</span>{' '}
+        <span className="muted">
+          by {by}
+          {tokens !== null && ` · ${plural(tokens, 'token')}`}
+        </span>
+      </h3>
+      <Markdown text={notes} />
+    </section>
+  );
+}
+
+export function FindingsBox({ findings: { question, text, tokens } }: { findings: Findings }) {
+  return (
+    <>
+      <p className="muted">
+        {question ? <q dir="auto">{question}</q> : 'General research'} · {plural(tokens, 'token')}
+      </p>
+      <Markdown text={text} />
+    </>
+  );
+}
+
+export function Gist({ work }: { work: StageContent }) {
+  if (!('output' in work)) return null;
+  const parts = Object.entries({ Summary: work.output.summary, Confidence: work.output.confidence }).filter(
+    ([, text]) => text,
+  );
+  if (!parts.length) return null;
+  return (
+    <section className="box gist">
+      {parts.map(([title, text]) => (
+        <div key={title}>
+          <h3>{title}</h3>
+          <Markdown text={text} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+export function StageView({ work }: { work: StageContent }) {
+  if ('problem' in work) return <p className="muted">{work.problem}</p>;
+  return (
+    <>
+      <Gist work={work} />
+      <Markdown text={work.output.work} />
+      {work.diff !== null && <Diff text={work.diff} empty="No code changed." />}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+// What the reducers of both kinds of agent share: taking in a row, and opening and closing a gate.
+import type { HistoryEntry, HistoryEvent } from '../history';
+import type { AgentRecord, Decision } from '../records';
+import { shownStage, writtenAt, type Row } from '../row';
+import { gateEvent } from './events';
+import type { FileAgent, Gate, Moment, Track, Tracked } from './memory';
+import { passKey, type OutputStamp } from './stale-rows';
+
+const ROWS_KEPT = 24;
+const PASSED_KEPT = 16;
+
+/** What one look at the state folder found. Maps go by agent key. */
+export interface World extends Moment {
+  /** Null while agents.json cannot be read. */
+  rows: ReadonlyMap<string, Row> | null;
+  invalid: ReadonlySet<string>;
+  /** agents.json has just proved to be a lasting `[]`. */
+  reset: boolean;
+  records: ReadonlyMap<string, AgentRecord>;
+  outputOf(row: Row, record: AgentRecord | null): OutputStamp;
+  /** The decision file for a gate: it is written first, so it can be ahead of memory after a crash. */
+  savedDecision(agentId: string, gateId: string): Decision | null;
+}
+
+/** A look at the folder, and the history events that come of it. */
+export type Pass = World & { events: HistoryEvent[] };
+
+export const firstSight = (row: Row, now: number): FileAgent => ({
+  kind: 'file',
+  row,
+  seen: [],
+  passed: [],
+  predecessor: null,
+  mark: null,
+  hidden: null,
+  gate: null,
+  skipped: [],
+  received: null,
+  sentBack: null,
+  phase: null,
+  changedAt: now,
+});
+
+export const marked = <T extends Tracked>(agent: T, mark: Track['mark']): T =>
+  agent.mark === mark ? agent : { ...agent, mark };
+
+function predecessorOf(last: Row, first: Row): Track['predecessor'] {
+  const until = writtenAt(first);
+  return until > writtenAt(last) ? { task: last.task, until } : null;
+}
+
+/** What is remembered once `row` is accepted. `replaced`: the work under this id is known to be another's. */
+export function trackAfter(agent: Tracked, row: Row, print: string, now: number, replaced: boolean): Track {
+  const { passed, phase, predecessor, skipped, sentBack, received } = agent;
+  const isNewWork = replaced || row.task !== agent.row.task || row.stage < agent.row.stage;
+  const ofThisWork = isNewWork
+    ? { skipped: [], sentBack: null, received: null, predecessor: predecessorOf(agent.row, row) }
+    : { skipped, sentBack, received, predecessor };
+  const seen = [...agent.seen, print].slice(-ROWS_KEPT);
+  return { ...ofThisWork, row, seen, passed, phase, mark: null, hidden: null, changedAt: now };
+}
+
+export const newGate = (id: string, row: Row, { hash, modified }: OutputStamp, now: number): Gate => ({
+  id,
+  stage: shownStage(row),
+  label: row.stage_label,
+  hash,
+  modified,
+  openedAt: now,
+  review: null,
+  findings: null,
+  job: null,
+  attended: false,
+  decision: null,
+});
+
+/** `letThrough`: the agent may have acted on a decision, whatever the outcome shows. */
+export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass: Pass, letThrough = false): T {
+  const { gate } = agent;
+  if (!gate) return agent;
+  pass.events.push(gateEvent(agent, gate, outcome, pass.now));
+  const received = outcome === 'received' ? gate.decision : null;
+  const notes = [gate.review?.notes, gate.review?.notes.includes(received?.note ?? '') ? '' : received?.note];
+  return {
+    ...agent,
+    gate: null,
+    received: received?.action ?? null,
+    passed: received || letThrough ? [...agent.passed, passKey(gate)].slice(-PASSED_KEPT) : agent.passed,
+    skipped: outcome === 'skipped' ? [...new Set([...agent.skipped, gate.stage])] : agent.skipped,
+    sentBack:
+      received?.action === 'redo'
+        ? { stage: gate.stage, hash: gate.hash, notes: notes.filter(Boolean).join('\n\n') }
+        : agent.sentBack,
+  };
+}
+
+export type GateEnding = Exclude<HistoryEntry['outcome'], 'open' | 'sent'>;

@@ -1,0 +1,127 @@
+// Holds the supervisor's memory, and puts it and its history on disk.
+import fs from 'node:fs';
+import { isNewerFormat } from '../shared/format';
+import type { HistoryEvent } from '../shared/history';
+import { LIMITS } from '../shared/limits';
+import { keyOf } from '../shared/names';
+import { DECISION_FORMAT } from '../shared/records';
+import { unsend } from '../shared/supervision/delivery';
+import { gateEvent } from '../shared/supervision/events';
+import { MEMORY_FORMAT, withAgent, withGate, type Memory, type Tracked } from '../shared/supervision/memory';
+import { messageOf } from '../shared/text';
+import { scratchOf } from '../state/commit';
+import type { StateFolder } from '../state/folder';
+import { History } from '../state/history';
+import { peekPrivate, readPrivate, writePrivate } from '../state/private-file';
+import { namesIn, readBytes } from '../state/read';
+import type { Basics } from './basics';
+import type { Clock } from './clock';
+import type { OutputCache } from './output-cache';
+import type { ProblemList } from './problem-list';
+
+const SAVE_DELAY_MS = 300;
+const FORGET_HIDDEN_MS = 30 * 24 * 3_600_000;
+const UNSAVED_EVENTS_KEPT = 50_000;
+
+export class MemoryStore {
+  readonly history: History;
+  readonly #folder: StateFolder;
+  readonly #outputs: OutputCache;
+  readonly #problems: ProblemList;
+  readonly #clock: Clock;
+  #memory: Memory = new Map();
+  #saved = this.#memory;
+  #events: HistoryEvent[] = [];
+  #cancelSave: (() => void) | undefined;
+
+  constructor({ folder, problems, clock }: Basics, outputs: OutputCache) {
+    this.#clock = clock;
+    this.history = new History(folder);
+    this.#folder = folder;
+    this.#outputs = outputs;
+    this.#problems = problems;
+  }
+
+  get memory(): Memory {
+    return this.#memory;
+  }
+
+  load(): void {
+    const worthKeeping = (agent: Tracked): boolean =>
+      !agent.hidden || agent.mark !== 'erased' || this.#clock.now() - agent.changedAt < FORGET_HIDDEN_MS;
+    this.#saved = new Map(
+      this.#read()
+        .filter(worthKeeping)
+        .map((agent) => [keyOf(agent.row.agent_id), agent]),
+    );
+    // A temporary file that is still there was never renamed, so its entry never reached the queue.
+    this.#memory = namesIn(scratchOf(this.#folder, this.#folder.queue)).reduce(unsend, this.#saved);
+    for (const agent of this.#saved.values()) {
+      if (agent.kind === 'file' || !agent.gate || agent.gate.decision) continue;
+      const decision = peekPrivate(this.#folder.decision(agent.row.agent_id, agent.gate.id), DECISION_FORMAT);
+      const change = { decision, review: decision?.review ?? null, job: null };
+      if (decision)
+        this.put(withGate(agent, change), [gateEvent(agent, { ...agent.gate, ...change }, 'sent', decision.at)]);
+    }
+    this.save();
+  }
+
+  /** What was only observed can be observed again after a crash, so it is saved a moment later. */
+  update(memory: Memory, events: HistoryEvent[] = []): void {
+    this.#memory = memory;
+    for (const event of events) this.#events.push(event);
+    if (memory !== this.#saved || this.#events.length) {
+      this.#cancelSave ??= this.#clock.after(SAVE_DELAY_MS, () => this.#problems.attempt('save', () => this.save()));
+    }
+  }
+
+  put(agent: Tracked, events: HistoryEvent[] = []): void {
+    this.update(withAgent(this.#memory, agent), events);
+  }
+
+  /** For the operator's commands: on disk before it counts, or it throws and nothing changes. */
+  commit(memory: Memory, events: HistoryEvent[] = []): void {
+    this.#write(memory);
+    this.update(memory, events);
+    this.#problems.attempt('save', () => this.save());
+  }
+
+  save(): void {
+    this.cancelSave();
+    if (this.#events.length > UNSAVED_EVENTS_KEPT) this.#events = this.#events.slice(-UNSAVED_EVENTS_KEPT);
+    for (const [key, content] of this.#outputs.unsaved) {
+      this.history.keepContent(content.hash, content);
+      this.#outputs.unsaved.delete(key);
+    }
+    // History first: after a crash between the two an event is repeated, not lost.
+    this.history.append(this.#events);
+    this.#events = [];
+    if (this.#memory !== this.#saved || (this.#memory.size && !fs.existsSync(this.#folder.memory)))
+      this.#write(this.#memory);
+  }
+
+  cancelSave(): void {
+    this.#cancelSave?.();
+    this.#cancelSave = undefined;
+  }
+
+  #write(memory: Memory): void {
+    writePrivate(this.#folder.memory, MEMORY_FORMAT, { agents: [...memory.values()] });
+    this.#saved = memory;
+  }
+
+  #read(): Tracked[] {
+    const file = this.#folder.memory;
+    try {
+      return readPrivate(file, MEMORY_FORMAT)?.agents ?? [];
+    } catch (error) {
+      if (isNewerFormat(error)) throw error;
+      const copy = this.#folder.keepAside(file, readBytes(file, LIMITS.privateBytes) ?? '');
+      fs.rmSync(file);
+      this.#problems.notice(
+        `${messageOf(error).slice(0, 300)} It was kept as ${copy}. Open gates need their decisions again.`,
+      );
+      return [];
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// What the reading pane shows.
+import type { PaneContent, StageContent } from '../shared/card';
+import type { Handlers } from '../shared/ipc';
+import { diffRef, keyOf, stageRef } from '../shared/names';
+import { shownStage } from '../shared/row';
+import { parseStageOutput } from '../shared/stage-output';
+import type { Tracked } from '../shared/supervision/memory';
+import { messageOf } from '../shared/text';
+import { StateFolder } from '../state/folder';
+import type { GateContent } from '../state/gate-content';
+import { readOutput, resolveRef } from '../state/outputs';
+import { namesIn, stampOf } from '../state/read';
+import { maskSecrets } from '../state/secrets';
+import { Agents } from './agents';
+import type { Basics } from './basics';
+
+const DIFF_BUDGET_MS = 3000;
+
+export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
+  problem ? { problem } : { output: parseStageOutput(text), diff };
+
+function known({ memory }: Agents, agentId: string): Tracked {
+  const agent = memory.get(keyOf(agentId));
+  if (!agent) throw new Error(`${agentId} is no longer here.`);
+  return agent;
+}
+
+function readStage(folder: StateFolder, agentId: string, stage: number): StageContent {
+  try {
+    const diff = diffRef(agentId, stage);
+    const { text } = readOutput(folder, stageRef(agentId, stage));
+    return stageContentOf({
+      text,
+      diff: stampOf(resolveRef(folder, diff)) ? readOutput(folder, diff).text : null,
+      problem: null,
+    });
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function readPane(agents: Agents, agentId: string): PaneContent {
+  const agent = known(agents, agentId);
+  const content = agents.contentOf(agent);
+  if (agent.gate && agent.gate.hash !== content.hash) agents.current(agentId);
+  const stage = shownStage(agent.row);
+  const unwritten = !agent.gate && content.problem && agent.row.status !== 'complete';
+  return {
+    hash: agent.gate && content.hash,
+    stage,
+    work: unwritten ? { problem: `Stage ${stage} has no output yet.` } : stageContentOf(content),
+    check: agents.checkOf(agent),
+    review: agent.gate?.review ?? null,
+    findings: agent.gate?.findings ?? null,
+    sentBack: agent.sentBack?.stage === stage ? agent.sentBack.notes : null,
+    requests: agents.requestsOf(agentId).map(({ id, call }) => ({ id, call })),
+  };
+}
+
+/** The output as it stands against the version that was sent back, without their headers. */
+async function readRedoDiff(agents: Agents, agentId: string): Promise<string> {
+  const agent = known(agents, agentId);
+  const before = agent.sentBack && agents.store.history.content(agent.sentBack.hash);
+  if (!before) throw new Error('The version that was sent back is no longer in history.');
+  const body = ({ text }: GateContent): string => {
+    const { work, summary, confidence } = parseStageOutput(maskSecrets(text));
+    return `${[work, summary, confidence].join('\n\n')}\n`;
+  };
+  const [old, current] = [body(before), body(agents.contentOf(agent))];
+  const { structuredPatch } = await import('diff');
+  // The callback form works in slices, so a long diff never holds up a decision.
+  return new Promise((resolve, reject) => {
+    structuredPatch('', '', old, current, '', '', {
+      timeout: DIFF_BUDGET_MS,
+      callback(patch) {
+        if (!patch)
+          return reject(new Error('The two versions differ too much to compare. History has the earlier one.'));
+        const hunks = patch.hunks.map(
+          ({ oldStart, newStart, lines }) => `@@ -${oldStart} +${newStart} @@\n${lines.join('\n')}`,
+        );
+        resolve(hunks.join('\n'));
+      },
+    });
+  });
+}
+
+export const paneCommands = ({ folder }: Basics, agents: Agents) =>
+  ({
+    readPane: ({ agentId }) => readPane(agents, agentId),
+    readStage: ({ agentId, stage }) => readStage(folder, agentId, stage),
+    readRedoDiff: ({ agentId }) => readRedoDiff(agents, agentId),
+    listOutputs: (_request) =>
+      namesIn(folder.outputs)
+        .filter((name) => !name.startsWith('.'))
+        .toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+  }) satisfies Partial<Handlers>;

@@ -1,0 +1,212 @@
+// The loop for one state folder. Data goes one way: a file event or a command, then state, then cards.
+// From outside it is a snapshot, a change event and commands, all of plain data.
+import fs from 'node:fs';
+import type { Card, Problem } from '../shared/card';
+import type { MissionView } from '../shared/mission/views';
+import { keyOf } from '../shared/names';
+import { StateFolder } from '../state/folder';
+import type { History } from '../state/history';
+import { namesIn } from '../state/read';
+import { updateRows } from '../state/rows';
+import { AdviceWriter } from './advice';
+import { Agents } from './agents';
+import type { Basics, SupervisorOptions } from './basics';
+import { CardCache } from './card-cache';
+import { FolderClaim } from './folder-claim';
+import { gateCommands } from './gate-commands';
+import { historyCommands } from './history-commands';
+import { Jobs } from './jobs';
+import { missionCommands } from './mission-commands';
+import { MissionHost } from './missions/host';
+import type { Missions } from './missions/missions';
+import { paneCommands } from './pane-content';
+import { PermissionAnswers } from './permission-answers';
+import { Policies } from './policies';
+import { ProblemList } from './problem-list';
+import { QueueWriter } from './queue-writer';
+import { testReviewer } from './reviews';
+
+export interface SupervisorSnapshot {
+  stateDir: string;
+  problems: Problem[];
+  missions: MissionView[];
+  workerCount: number;
+}
+
+export class Supervisor {
+  readonly commands;
+  readonly #options: SupervisorOptions;
+  readonly #basics: Basics;
+  readonly #claim: FolderClaim;
+  readonly #agents: Agents;
+  readonly #cards: CardCache;
+  readonly #policies: Policies;
+  readonly #permissions: PermissionAnswers;
+  readonly #jobs: Jobs;
+  readonly #advice: AdviceWriter;
+  readonly #queue: QueueWriter;
+  #missions: Missions | null = null;
+  #loadingMissions: Promise<Missions> | null = null;
+  #stepRequested = false;
+  #stopWatching = (): void => {};
+
+  constructor(stateDir: string, options: SupervisorOptions) {
+    const { clock, settings } = options;
+    const folder = new StateFolder(stateDir);
+    const problems = new ProblemList((added) => {
+      if (added) options.log(added);
+      clock.soon(() => this.#publish());
+    });
+    const basics = (this.#basics = { folder, clock, problems, settings, requestStep: () => this.#requestStep() });
+    this.#options = options;
+    this.#claim = new FolderClaim(folder, options.profile);
+    const agents = (this.#agents = new Agents(basics, this.#claim));
+    this.#cards = new CardCache(agents, options.demo);
+    this.#policies = new Policies(basics, agents);
+    this.#permissions = new PermissionAnswers(basics, agents);
+    this.#jobs = new Jobs(basics, agents, options.backend);
+    this.#advice = new AdviceWriter(folder);
+    this.#queue = new QueueWriter(basics, agents);
+    this.commands = {
+      ...gateCommands(basics, agents, this.#permissions),
+      ...paneCommands(basics, agents),
+      ...historyCommands(basics, () => this.#history()),
+      ...missionCommands(basics, () => this.#loadMissions()),
+      solveProblem: ({ id }: { id: string }) => this.#solve(id),
+      /** Shows a message until the operator clears it. */
+      notice: ({ text }: { text: string }) => problems.notice(text),
+      testReviewer: async () => testReviewer(await options.backend(), settings().reviewerModel),
+      checkUp: () => this.#checkUp(),
+    };
+  }
+
+  get cards(): Card[] {
+    return this.#cards.cards;
+  }
+
+  get snapshot(): SupervisorSnapshot {
+    const { folder, problems } = this.#basics;
+    const { problem: rival, isHeld } = this.#claim;
+    return {
+      stateDir: folder.root,
+      problems: [...(rival ? [rival] : []), ...problems.all, ...(isHeld ? this.#agents.reader.problems : [])],
+      missions: this.#missions?.views ?? [],
+      workerCount: this.#missions?.workerCount ?? 0,
+    };
+  }
+
+  async start(): Promise<void> {
+    await this.#checkUp();
+    if (this.#claim.isReleased) return;
+    this.#stopWatching = this.#options.watch(this.#agents.reader.dirs, (file) => {
+      if (file === null) return void this.#checkUp();
+      this.#agents.touch(file);
+      this.#requestStep();
+    });
+  }
+
+  async stop(): Promise<void> {
+    const { problems } = this.#basics;
+    const { store, reader } = this.#agents;
+    await this.#missions?.close();
+    this.#stopWatching();
+    this.#jobs.stop();
+    // A decision made a moment before quitting should still reach the queue.
+    await this.#queue.idle();
+    if (this.#claim.isHeld) problems.attempt('save', () => store.save());
+    store.cancelSave();
+    reader.dispose();
+    problems.attempt('folder', () => this.#claim.release());
+  }
+
+  #requestStep(): void {
+    if (this.#stepRequested) return;
+    this.#stepRequested = true;
+    this.#basics.clock.soon(() => {
+      this.#stepRequested = false;
+      this.#step();
+    });
+  }
+
+  #step(): void {
+    const { problems, folder } = this.#basics;
+    problems.attempt('step', () => {
+      if (!this.#agents.observe()) return void this.#missions?.standBy();
+      this.#policies.apply();
+      this.#permissions.noteReceived();
+      this.#jobs.sync();
+      problems.attempt('advice', () => this.#advice.sync(this.#agents.memory));
+      this.#queue.deliver();
+      this.#missions?.sync();
+      if (!this.#loadingMissions && !problems.has('folder') && namesIn(folder.dir('missions')).length)
+        void problems.follow('missions', this.#loadMissions());
+    });
+    this.#publish();
+  }
+
+  #publish(): void {
+    if (this.#claim.isReleased) return;
+    const waiting = this.#missions?.waitingForWorker;
+    const changes = this.#cards.draw(this.#claim.isHeld ? this.#agents.memory : new Map(), {
+      awaitsWorker: (agentId) => waiting?.has(keyOf(agentId)) ?? false,
+      isQueued: (job) => this.#jobs.isQueued(job),
+    });
+    this.#options.onChange(changes);
+  }
+
+  /** The slow path: is the folder there and ours, and did anything change without an event? */
+  async #checkUp(takeOver = false): Promise<void> {
+    const { problems } = this.#basics;
+    await problems.follow('folder', this.#holdFolder(takeOver));
+    problems.attempt('rebuilds', () => {
+      for (const copy of problems.has('folder') ? [] : this.#agents.reader.newRebuilds())
+        problems.notice(
+          `agents.json could not be read and was rebuilt, so an agent's latest change may be missing. Its text is in ${copy}.`,
+        );
+    });
+    this.#agents.touch(null);
+    this.#cards.age();
+    this.#step();
+  }
+
+  async #holdFolder(takeOver: boolean): Promise<void> {
+    if (this.#claim.isReleased) return;
+    const { folder, problems } = this.#basics;
+    const { store, memory } = this.#agents;
+    const remembers = memory.size > 0 || fs.existsSync(folder.memory);
+    const showsNobody = this.#claim.isHeld && [...memory.values()].every(({ hidden }) => hidden);
+    folder.ensure({ seedAgents: !remembers || showsNobody });
+    await this.#claim.renew(takeOver, () => this.#agents.load());
+    if (this.#claim.isHeld) problems.attempt('save', () => store.save());
+    else store.cancelSave();
+  }
+
+  async #solve(id: string): Promise<void> {
+    if (id === 'rival') return this.#checkUp(true);
+    if (id !== 'agents') return this.#basics.problems.clear(id);
+    this.#agents.store.save();
+    // Any write rebuilds a file that stays unreadable, so a change of nothing is the repair.
+    await updateRows(this.#basics.folder, () => null);
+    this.#requestStep();
+  }
+
+  /** With everything so far saved. */
+  #history(): History {
+    const { store } = this.#agents;
+    if (this.#claim.isHeld) this.#basics.problems.attempt('save', () => store.save());
+    return store.history;
+  }
+
+  async #loadMissions(): Promise<Missions> {
+    if (!this.#claim.isHeld) throw new Error(this.snapshot.problems[0]?.text ?? 'The state folder is not ready.');
+    this.#loadingMissions ??= import('./missions/missions').then(({ Missions }) => {
+      this.#missions = new Missions(new MissionHost(this.#basics, this.#agents, this.#options.apiKey));
+      this.#requestStep();
+      return this.#missions;
+    });
+    return this.#loadingMissions.catch((error: unknown) => {
+      this.#loadingMissions = null;
+      throw error;
+    });
+  }
+}
