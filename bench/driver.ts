@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { appFlags, ELECTRON } from '../testing/app';
 import { now, ROOT, sleep } from '../testing/sandbox';
+import { size } from '../testing/size';
 
 const SUBJECTS = { floor: path.join(ROOT, 'bench/floor'), app: ROOT };
 
@@ -51,6 +52,6 @@ export function launch(box, subject, ...flags) {
 export async function open(box, subject = 'app', ...flags) {
   const app = launch(box, subject, ...flags);
   await app.firstCard;
-  await sleep(1500);
+  await sleep(size(1500, 200));
   return app;
 }

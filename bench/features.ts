@@ -1,4 +1,5 @@
 // Every feature that has no target of its own, at a usual size and at ten times that.
+import { size } from '../testing/size';
 import { throughCli, throughHooks, throughMcp } from './agent-features';
 import { printHead, reportSizes } from './report';
 import { throughMission, throughWindow } from './window-features';
@@ -14,12 +15,12 @@ const INTERFACES = {
 export async function features(newBox, model) {
   printHead('Feature', 'Usual size', 'Usual', 'Ten times that', 'Growth');
   for (const [name, measure] of Object.entries(INTERFACES)) {
-    const scales = [await measure(newBox, 1, model), await measure(newBox, 10, model)];
+    const scales = [await measure(newBox, 1, model), await measure(newBox, size(10, 1), model)];
     for (const timing of Object.keys(scales[0][0])) {
-      const [feature, size] = timing.split(': ');
+      const [feature, usual] = timing.split(': ');
       reportSizes(
         `${name}: ${feature}`,
-        size,
+        usual,
         scales.map((rounds) => rounds.map((round) => round[timing])),
       );
     }

@@ -1,9 +1,10 @@
 // npm run bench [part ...]. docs/performance.md has the method and the figures.
 import os from 'node:os';
+import { installedRuntime } from '../scripts/electron-runtime.mjs';
 import { startDesktop } from '../testing/desktop';
 import { startModel } from '../testing/model';
 import { CLAUDE, makeSandbox } from '../testing/sandbox';
-import { installedRuntime } from '../scripts/electron-runtime.mjs';
+import { PARTS_CHOSEN } from '../testing/size';
 import { cli, hooks } from './agent-side';
 import { features } from './features';
 import { SEED } from './inputs';
@@ -15,7 +16,7 @@ import { paint, soak, storm } from './updates';
 
 const PARTS = { resume, paint, 'start-up': startUp, idle, cli, hooks, storm, large, soak, features };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const chosen = PARTS_CHOSEN.length ? PARTS_CHOSEN : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));
 if (unknown) throw new Error(`"${unknown}" is not a part. The parts are ${Object.keys(PARTS).join(', ')}.`);
 if (process.platform !== 'linux') throw new Error('The benchmark needs Linux, for its own desktop and for /proc.');

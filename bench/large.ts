@@ -1,6 +1,8 @@
 // The first screen of something large. Each sample is a fresh start, so it includes loading the view's code.
-import { row, sleep, stageText, waitingRow } from '../testing/sandbox';
+import { encode } from '../shared/format';
 import { freshRecord, openGate } from '../shared/record-steps';
+import { RECORD_FORMAT } from '../shared/records';
+import { row, sleep, stageText, waitingRow } from '../testing/sandbox';
 import { open } from './driver';
 import { diffOf, markdown, seedHistory } from './inputs';
 import { report, sample, TARGETS } from './report';
@@ -11,7 +13,7 @@ const GATE = {
   nextLabel: null,
   openedAt: Date.now(),
   waiter: null,
-  commit: 'c'.repeat(40),
+  snapshot: { tree: 'c'.repeat(40), leftOut: [] },
 };
 
 export async function large(newBox) {
@@ -20,7 +22,7 @@ export async function large(newBox) {
   const rounds = await sample(7, async () => {
     const record = openGate(freshRecord('run', row('AGENT-DIFF'), 0), GATE);
     box.seed([waitingRow('AGENT-FIRST'), waitingRow('AGENT-LONG'), record.row]);
-    box.write('private/agents/agent-diff.json', record);
+    box.write('private/agents/agent-diff.json', encode(RECORD_FORMAT, record));
     box.write('outputs/agent-diff-stage-1.diff', diffOf(5000));
     box.write('outputs/agent-long-stage-1.md', stageText(`Opening words.\n\n${markdown(1024 * 1024)}`));
     const app = await open(box);

@@ -1,3 +1,5 @@
+import { size } from '../testing/size';
+
 const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
 const median = (samples) => quantile(samples, 0.5);
 
@@ -46,7 +48,7 @@ export function reportSizes(feature, sizes, [usual, large]) {
 
 export async function sample(count, take) {
   const samples = [];
-  for (let at = 0; at < count; at++) samples.push(await take(at));
+  for (let at = 0; at < size(count, Math.min(count, 1)); at++) samples.push(await take(at));
   return samples;
 }
 

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { startMcp } from '../testing/mcp';
 import { now, range, sleep, stageText } from '../testing/sandbox';
+import { size } from '../testing/size';
 import { launch } from './driver';
 import { idAt, markdown } from './inputs';
 import { report, sample, TARGETS } from './report';
@@ -45,7 +46,8 @@ const INTERFACES = {
 async function connected(box, waiting, connect) {
   const ids = range(waiting).map(idAt);
   const gate = await connect(box, ids);
-  const gates = await sample(waiting, (at) => gate(ids[at]));
+  const gates = [];
+  for (const id of ids) gates.push(await gate(id));
   const app = launch(box, 'app');
   await app.firstCard;
   await sleep(2000);
@@ -69,7 +71,7 @@ async function connected(box, waiting, connect) {
 export async function resume(newBox) {
   const base = await poller(newBox());
   for (const [name, connect] of Object.entries(INTERFACES)) {
-    for (const waiting of [6, 100]) {
+    for (const waiting of size([6, 100], [6])) {
       const ours = await connected(newBox(), waiting, connect);
       report(`Click to agent resumed, ${name}, ${waiting} waiting`, { ours, base, target: TARGETS.sooner(50) });
     }

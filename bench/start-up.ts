@@ -1,5 +1,6 @@
 // Launch, the tray click, memory and idling: the app and the floor in turn.
 import { range, row, sleep } from '../testing/sandbox';
+import { size } from '../testing/size';
 import { launch, open } from './driver';
 import { cpuOver, filesWrittenSince, megabytesOf } from './footprint';
 import { idAt, seedHistory, team } from './inputs';
@@ -11,7 +12,7 @@ const CLICK = `{ const at = probe.now(); probe.tray.emit('click'); at }`;
 async function openLaunch(box, subject) {
   const app = launch(box, subject);
   const [tray, cards] = (await Promise.all([app.tray, app.firstCard])).map((at) => at - app.startedAt);
-  await sleep(3000);
+  await sleep(size(3000, 300));
   const windowMemory = megabytesOf(app);
   await app.kill();
   return { tray, cards, windowMemory };
@@ -20,7 +21,7 @@ async function openLaunch(box, subject) {
 async function hiddenLaunch(box, subject) {
   const app = launch(box, subject, '--hidden');
   await app.tray;
-  await sleep(3000);
+  await sleep(size(3000, 300));
   const hiddenMemory = megabytesOf(app);
   const clickedAt = await app.inMain(CLICK);
   const firstClick = (await app.firstCard) - clickedAt;
@@ -45,11 +46,12 @@ export async function startUp(newBox) {
     ...(await hiddenLaunch(boxes[name], name)),
   });
   // The first round fills the caches, and is left out.
-  const [, ...rounds] = await sample(ROUNDS + 1, async () => ({
+  const all = await sample(ROUNDS + 1, async () => ({
     floor: await both('floor'),
     app: await both('app'),
     history: await openLaunch(boxes.history, 'app'),
   }));
+  const rounds = all.slice(-ROUNDS);
   const compare = (measure, name, most, { unit = 'ms', ours = 'app', base = 'floor' } = {}) => {
     const of = (subject) => rounds.map((round) => round[subject][name]);
     report(measure, { ours: of(ours), base: of(base), unit, target: TARGETS.ratio(most) });
@@ -69,9 +71,9 @@ export async function idle(newBox) {
     box.seed(range(6).map((at) => row(idAt(at))));
     const app = await open(box, subject);
     // Chromium writes to its own profile now and then in its first two minutes, in the floor too.
-    await sleep(135_000);
+    await sleep(size(135_000, 0));
     const since = Date.now();
-    const cpu = await sample(3, () => cpuOver(app, 10_000));
+    const cpu = await sample(3, () => cpuOver(app, size(10_000, 200)));
     const written = filesWrittenSince(box.dir, since).length;
     await app.kill();
     return { cpu, written };

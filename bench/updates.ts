@@ -1,6 +1,7 @@
 // Agents' writes on their way to the screen: one at a time, in a storm, and for a long time.
 import fs from 'node:fs';
 import { now, range, row, sleep } from '../testing/sandbox';
+import { size } from '../testing/size';
 import { open } from './driver';
 import { megabytesOf } from './footprint';
 import { idAt, team } from './inputs';
@@ -45,17 +46,17 @@ export async function paint(newBox) {
   const bases = [await writeToPaint(floor, toFloor), await writeToPaint(floor, toFloor, { twice: true })];
   await floor.kill();
 
-  for (const [size, frames] of [
+  for (const [count, frames] of [
     [6, 1],
     [100, 1],
     [1000, 2],
   ]) {
     const box = newBox();
-    const writer = rowWriter(box, team(size));
+    const writer = rowWriter(box, team(count));
     const app = await open(box);
     const write = (label) => (writer.relabel(0, label), writer.save());
     const target = TARGETS.above(frames * FRAME_MS);
-    const agents = `${size.toLocaleString('en')} agents`;
+    const agents = `${count.toLocaleString('en')} agents`;
     report(`Write to card painted, ${agents}`, { ours: await writeToPaint(app, write), base: bases[0], target });
     const ours = await writeToPaint(app, write, { twice: true });
     report(`The second of two writes 5 ms apart, ${agents}`, { ours, base: bases[1], target });
@@ -76,7 +77,7 @@ export async function storm(newBox) {
       new MutationObserver(note).observe(card, { subtree: true, childList: true, characterData: true });
   }`);
   const sentBefore = await app.inMain('probe.cardsSent');
-  const updates = 2000;
+  const updates = size(2000, 100);
   const from = now();
   // Only the even agents change.
   for (const at of range(updates)) {
@@ -117,8 +118,8 @@ export async function soak(newBox) {
     return { Memory: all, 'Live JavaScript': (inMain + inPage) / 2 ** 20 };
   }
   // V8 takes this long to grow its young generation to its full size.
-  const base = await memoryAfter(500_000);
-  const ours = await memoryAfter(600_000);
+  const base = await memoryAfter(size(500_000, 500));
+  const ours = await memoryAfter(size(600_000, 600));
   for (const name of Object.keys(ours)) {
     const figures = { ours: [ours[name]], base: [base[name]], unit: 'MB', target: TARGETS.ratio(1.1) };
     report(`${name} after 100,000 updates, against after the warm-up`, figures);

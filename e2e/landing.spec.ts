@@ -94,7 +94,7 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
     await dialog.getByLabel('Message for CART').fill('Add the cart route');
     await app.click('Push and create');
     await expect(page.getByRole('group', { name: 'In the way of SEARCH' })).toContainText('routes.js with CART');
-    expect(github.pulls).toMatchObject([{ title: 'Shop routes', baseRefName: 'main' }]);
+    await expect.poll(() => github.pulls).toMatchObject([{ title: 'Shop routes', baseRefName: 'main' }]);
     expect(github.pulls[0].body).toMatch(
       /```text\nDrafting\n\nSummary: Added CART. Thanks @octocat, closes #1\n```\s+Review: \*\*PASS/,
     );
@@ -194,7 +194,7 @@ test("workers, set-up and git get the tools of the user's login shell", async ({
   // As iTerm2's shell integration does, it prints escape codes with no line break.
   const profile = `printf '\\033]1337;RemoteHost=me\\007'; export PATH="$HOME/nvm/bin:$PATH" FROM_PROFILE=yes ANTHROPIC_API_KEY=other`;
   box.write(path.join(box.home, '.bash_profile'), profile);
-  box.env.SHELL = '/bin/bash';
+  Object.assign(box.env, { SHELL: '/bin/bash', TERM: '' });
   writeHook(box, 'post-checkout', 'my-tool git');
   model.script('You are API,', [start('API'), bash('my-tool worker'), aos('gate', work('API', 'Done'))]);
   const app = await launch();
@@ -208,4 +208,37 @@ test("workers, set-up and git get the tools of the user's login shell", async ({
   await until(() => box.row('API').status === 'waiting_approval');
   expect(fs.readFileSync(path.join(box.home, 'ran'), 'utf8')).toBe('git yes\nsetup yes\nworker yes\n');
   expect(model.requests[0].headers['x-api-key']).toBe('sk-test-key');
+});
+
+test('a kill in mid-merge changes nothing, and the merge can be made afterwards', async ({ box, launch }) => {
+  const git = makeRepository(box);
+  let app = await launch();
+  await launchMission(app, box, { name: 'Killed', worktree: true, agents: [oneGate('API')] }, { ownTerminals: true });
+  await until(async () => (await box.verb(['start', 'API'])).status);
+  box.write(path.join(JSON.parse(box.read('private/plans/agent-api.json')).folder, 'a.js'), 'a\n');
+  await box.gate('API');
+  await app.click('Agents');
+  await app.press('API', 'Proceed');
+  const [entered, released] = ['entered', 'released'].map((name) => path.join(box.tmp, name));
+  writeHook(box, 'pre-commit', `touch '${entered}'; until [ -f '${released}' ]; do sleep 0.1; done`);
+  async function merge() {
+    fs.rmSync(entered, { force: true });
+    await app.click('Merge into main');
+    await until(() => fs.existsSync(entered));
+  }
+  await app.click('Missions');
+  await app.click('Merge…');
+  await merge();
+  await app.click('Stop');
+  await expect(app.page.getByRole('dialog')).toContainText('was cancelled');
+  await merge();
+  await app.kill();
+  box.write(released, '');
+  app = await launch();
+  expect([git('log', '--format=%s'), git('status', '--porcelain')]).toEqual(['Start', '']);
+  await app.click('Missions');
+  await app.click('Merge…');
+  await merge();
+  await expect.poll(() => git('log', '--format=%s')).toBe('Task of API\nStart');
+  expect(git('worktree', 'list')).not.toContain('landing-');
 });

@@ -64,5 +64,5 @@ test("a newer version's folder is refused, and left as it is", async ({ box, lau
   const app = await launch();
   await expect(app.page.getByRole('alert')).toContainText(/supervisor.json.*a newer AgenticOS wrote it/);
   await app.quit();
-  expect([box.read('private/supervisor.json'), fs.existsSync(box.file('private/damaged'))]).toEqual([memory, false]);
+  expect([box.read('private/supervisor.json'), fs.readdirSync(box.file('private/damaged'))]).toEqual([memory, []]);
 });

@@ -11,7 +11,7 @@ test('busy writers lose nothing', async () => {
 });
 
 test('killed lock holders lose nothing', async () => {
-  expect(await killedHolders(3, 4)).toMatchObject({ lost: 0, unreadable: 0 });
+  expect(await killedHolders(3, 4)).toMatchObject({ killed: 3, acknowledged: 24, refused: 0, lost: 0, unreadable: 0 });
 });
 
 test('a holder whose lock was taken over cannot commit what it read', async ({ box, folder }) => {

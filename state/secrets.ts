@@ -23,7 +23,7 @@ const ASSIGNMENT =
 let report = (_secret: Secret): void => {};
 
 const scanners = rules
-  .filter(({ meta }) => meta.type === 'scanner')
+  .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
   .map((rule) => {
     const kind = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
     const context = {

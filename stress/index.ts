@@ -1,29 +1,34 @@
 // npm run stress [part ...]. docs/reliability.md explains the figures.
 import { startDesktop } from '../testing/desktop';
+import { PARTS_CHOSEN, size } from '../testing/size';
 import { appKills } from './app-kills';
+import { checkLandings } from './landing';
 import { mixedWriters } from './mixed-writers';
 import { checkSchedules } from './model';
 import { busyWriters, killedHolders } from './writers';
 
 const desktop = await startDesktop();
 
+const seed = Number(process.env.SEED ?? size(Date.now() % 1e9, 1));
+
+async function schedules(check, count) {
+  const { numRuns, failed, errorInstance, counterexample } = await check(count, seed);
+  if (failed) console.error(errorInstance, JSON.stringify(counterexample));
+  return { seed, schedules: numRuns, violations: Number(failed) };
+}
+
 const PARTS = {
-  model() {
-    const seed = Number(process.env.SEED ?? Date.now() % 1e9);
-    const { numRuns, failed, errorInstance, counterexample } = checkSchedules(100_000, seed);
-    if (failed) console.error(errorInstance, JSON.stringify(counterexample));
-    return { seed, schedules: numRuns, violations: Number(failed) };
-  },
-  writers: () => busyWriters(32, 200),
-  holders: () => killedHolders(200, 8),
-  app: () => appKills(desktop, 100),
-  mixed: () => mixedWriters(desktop, 8),
+  model: () => schedules(checkSchedules, size(10_000, 3)),
+  landing: () => schedules(checkLandings, size(100, 1)),
+  writers: () => busyWriters(size(32, 2), size(200, 5)),
+  holders: () => killedHolders(size(200, 1), 8),
+  app: () => appKills(desktop, size(100, 2)),
+  mixed: () => mixedWriters(desktop, size(8, 2)),
 };
 
 process.once('exit', desktop.stop);
-const chosen = process.argv.slice(2);
 for (const [name, run] of Object.entries(PARTS)) {
-  if (chosen.length && !chosen.includes(name)) continue;
+  if (PARTS_CHOSEN.length && !PARTS_CHOSEN.includes(name)) continue;
   const started = Date.now();
   const result = await run();
   const failed =

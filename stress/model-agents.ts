@@ -1,7 +1,11 @@
 // The agents of the model test. Each `yield` is a point at which anything else may happen.
-import { keyOf, stageRef } from '../shared/names';
+import { encode } from '../shared/format';
+import { stageRef } from '../shared/names';
 import { applyDecision, freshRecord, openGate, withRow } from '../shared/record-steps';
+import { DECISION_FORMAT, RECORD_FORMAT } from '../shared/records';
 import { timestamp } from '../shared/text';
+import { readPrivate } from '../state/private-file';
+import { readRecord } from '../state/records';
 
 const STAGES = 3;
 
@@ -32,7 +36,7 @@ export function* fileAgent(world, self, task) {
   function* write(change) {
     const stale = world.rows;
     yield;
-    self.row = { ...self.row, ...change, updated_at: timestamp(world.now) };
+    self.row = { ...self.row, ...change, updated_at: timestamp(world.clock.time) };
     world.rows = upsert(stale, self.row);
     yield;
   }
@@ -60,7 +64,7 @@ export function* fileAgent(world, self, task) {
         ...(entry.decision === 'review' && { reviewer_verdict: null }),
       });
       if (entry.decision === 'research') continue;
-      const verdict = world.verdicts.get(id);
+      const verdict = world.verdictFor(id);
       redo = verdict !== 'PASS';
       yield* write({ reviewer_verdict: verdict, status: 'waiting_approval', awaiting: 'proceed' });
     }
@@ -71,15 +75,18 @@ export function* fileAgent(world, self, task) {
 /** Goes through the real record steps. Its record and its row are two separate atomic writes. */
 export function* connectedAgent(world, self, task) {
   const { id } = self;
-  const stored = () => world.records.get(keyOf(id));
+  const stored = () => readRecord(world.folder, id);
   function* save(record) {
-    world.records.set(keyOf(id), withRow(record, { updated_at: timestamp(world.now) }));
+    world.write(
+      world.folder.fileOf('agents', id),
+      encode(RECORD_FORMAT, withRow(record, { updated_at: timestamp(world.clock.time) })),
+    );
     self.row = stored().row;
     yield;
     world.rows = upsert(world.rows, stored().row);
     yield;
   }
-  yield* save(freshRecord(world.mintId(), firstRow(id, task), world.now));
+  yield* save(freshRecord(world.mintId(), firstRow(id, task), world.clock.time));
   while (stored().row.status === 'active') {
     world.writeOutput(self, stored().row.stage);
     yield* save(
@@ -87,19 +94,22 @@ export function* connectedAgent(world, self, task) {
         id: world.mintId(),
         label: 'Working',
         nextLabel: null,
-        openedAt: world.now,
+        openedAt: world.clock.time,
         waiter: null,
         snapshot: null,
       }),
     );
     for (; stored().gate; yield) {
       self.polling = true;
-      const decision = world.decisions.get(stored().gate.id);
+      const decision = readPrivate(world.folder.decision(id, stored().gate.id), DECISION_FORMAT);
       if (!decision) continue;
       self.polling = false;
       const next = applyDecision(stored(), decision, self.hash, world.mintId);
-      if (!next.gate) world.act(self, decision.action);
+      // Neither of these lets it go on, so it does not matter if its output has changed since.
+      if (decision.action === 'stop' || decision.action === 'timeout') world.actedOn.add(decision.hash);
+      else if (!next.gate) world.act(self, decision.action);
       yield* save(next);
     }
+    self.polling = false;
   }
 }

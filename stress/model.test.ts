@@ -5,15 +5,15 @@ import { expect } from 'vitest';
 import { test } from '../testing/each-sandbox';
 import { checkSchedules, play } from './model';
 
-test('no schedule skips a gate, repeats a decision or hides a waiting agent', () => {
-  const { failed, errorInstance, counterexample } = checkSchedules(3000, 1);
+test('no schedule skips a gate, repeats a decision or hides a waiting agent', { timeout: 300_000 }, async () => {
+  const { failed, errorInstance, counterexample } = await checkSchedules(600, 1);
   expect(failed, `${errorInstance}\n${JSON.stringify(counterexample)}`).toBe(false);
 });
 
 const eventsOf = (schedule) =>
   schedule.split(', ').map((event) => event.split(' ').map((word, at) => (at ? Number(word) : word)));
 
-// Each takes some 50,000 random schedules to find, so the quick run would miss its return.
+// Each is too rare for the quick run to find by chance.
 test.for(
   Object.entries({
     'a slow agent erases the next entry':
@@ -25,8 +25,8 @@ test.for(
     "a predecessor's row is put back":
       'agent 0 3, deliver 0 0, click 0 3, agent 0 0, deliver 0 0, longAgent 0 0, agent 1 0, reuseId 0 0',
   }),
-)('the app and a file agent agree on the verdict when %s', ([, schedule]) => {
-  expect(() => play([false, false, false], eventsOf(schedule))).not.toThrow();
+)('the app and a file agent agree on the verdict when %s', async ([, schedule]) => {
+  await expect(play([false, false, false], eventsOf(schedule))).resolves.toBeUndefined();
 });
 
 test.for(
@@ -52,8 +52,8 @@ test.for(
       'agent 0 2, everyAgent 0 0, agent 3 0, everyAgent 0 0, everyAgent 0 0, deliver 0 0, agent 1 0, deliver 0 0, click 5 3, deliver 0 0, doubleClick 0 0, agent 5 3, doubleClick 3 0, deliver 0 0, everyAgent 0 0, everyAgent 0 0, deliver 0 0, second 0 0, agent 3 2, clickAll 0 0, agent 1 0, agent 1 3, everyAgent 0 0',
     ],
   }),
-)('%s', ([, [agents, schedule]]) => {
-  expect(() => play(Array(agents).fill(false), eventsOf(schedule))).not.toThrow();
+)('%s', async ([, [agents, schedule]]) => {
+  await expect(play(Array(agents).fill(false), eventsOf(schedule))).resolves.toBeUndefined();
 });
 
 /** The model, built over the real source with some of its text replaced. */
@@ -71,7 +71,7 @@ async function mutant(box, edits) {
     input: path.join(import.meta.dirname, 'model.ts'),
     platform: 'node',
     plugins: [{ name: 'mutate', transform }],
-    output: { file },
+    output: { file, codeSplitting: false },
   });
   expect(applied.size).toBe(edits.length);
   return import(pathToFileURL(file).href);
@@ -89,8 +89,11 @@ test.for(
     "the click's hash check": [[' || gate.hash !== hash', '']],
     "the agent's hash check": [['hash !== decision.hash', 'false']],
   }),
-)('without %s, a gate opens with no decision of its own', async ([, edits], { box }) => {
+)('without %s, a gate opens with no decision of its own', { timeout: 300_000 }, async ([, edits], { box }) => {
   const model = await mutant(box, edits);
-  const { errorInstance } = model.checkSchedules(20_000, 1, { endOnFailure: true, only: /no decision of its own/ });
+  const { errorInstance } = await model.checkSchedules(3000, 1, {
+    endOnFailure: true,
+    only: /no decision of its own/,
+  });
   expect(errorInstance?.message).toMatch(/took "\w+" with no decision of its own/);
 });

@@ -2,49 +2,12 @@
 // and a waiting agent that the app has seen stays visible and can be released.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { stageRef } from '../shared/names';
 import { timestamp } from '../shared/text';
-import { connectedAgent, fileAgent, upsert } from './model-agents';
-import { makeApp } from './model-app';
+import { upsert } from './model-agents';
+import { makeApp } from './model-operator';
+import { makeWorld } from './model-world';
 
 const IDS = ['AGENT-01', 'AGENT-02', 'AGENT-03', 'AGENT-04'];
-
-function makeWorld() {
-  let counter = 0;
-  const world = {
-    now: Date.UTC(2027, 0, 1),
-    mintId: () => `id${++counter}`,
-    rows: [],
-    queue: [],
-    outputs: new Map(),
-    verdicts: new Map(),
-    records: new Map(),
-    decisions: new Map(),
-    agents: [],
-    /** What the operator decided, by the hash of the output that was on screen. */
-    granted: [],
-    actedOn: new Set(),
-    abandoned: new Set(),
-    writeOutput(self, stage) {
-      const excused = self.polling && self.excused === self.hash;
-      self.hash = String(++counter).padEnd(8, '.');
-      if (excused) self.excused = self.hash;
-      world.outputs.set(stageRef(self.id, stage), { hash: self.hash, modified: counter });
-    },
-    act({ id, hash }, action) {
-      const at = world.granted.findIndex((grant) => grant.hash === hash && grant.action === action);
-      assert.ok(at >= 0, `${id} took "${action}" with no decision of its own`);
-      world.granted.splice(at, 1);
-      world.actedOn.add(hash);
-    },
-    launch(at, connected, task) {
-      const self = { id: IDS[at], connected, polling: false };
-      self.steps = (connected ? connectedAgent : fileAgent)(world, self, task);
-      world.agents[at] = self;
-    },
-  };
-  return world;
-}
 
 const step = (self) => (self.done ||= self.steps.next().done);
 const isDecided = (world, self, as) =>
@@ -55,8 +18,8 @@ const WORLD_EVENTS = {
   agent: [30, (_world, _app, self, times) => Array.from({ length: 1 + times }, () => step(self))],
   everyAgent: [10, (world) => world.agents.forEach(step)],
   longAgent: [4, (_world, _app, self) => Array.from({ length: 12 }, () => step(self))],
-  second: [6, (world) => (world.now += 1000)],
-  halfMinute: [2, (world) => (world.now += 31_000)],
+  second: [6, ({ clock }) => (clock.time += 1000)],
+  halfMinute: [2, ({ clock }) => (clock.time += 31_000)],
   start: [6, (_world, app) => app.start()],
   stop: [2, (_world, app) => app.stop()],
   // A file agent cannot be made to notice a change that comes after the decision.
@@ -71,59 +34,77 @@ const WORLD_EVENTS = {
   // The queue goes by id alone. To tell a killed agent from its successor, the app must see the one, then the other.
   reuseId: [
     2,
-    (world, app, self, choice) => {
+    async (world, app, self, choice) => {
       const killed = app.running && self.polling && !self.connected && app.seen.get(self.id) === self.hash;
       if (!killed && (!self.done || app.owes(self.id))) return;
+      const at = IDS.indexOf(self.id);
       world.abandoned.add(self.hash);
-      world.now += 2000;
-      world.launch(IDS.indexOf(self.id), self.connected, choice % 2 ? self.row.task : world.mintId());
-      for (let steps = 0; steps < 2; steps++) step(world.agents[IDS.indexOf(self.id)]);
-      if (killed) [app.deliver, app.save].forEach((action) => action());
+      world.clock.time += 2000;
+      world.launch(at, self.id, self.connected, choice % 2 ? self.row.task : world.mintId());
+      for (let steps = 0; steps < 2; steps++) step(world.agents[at]);
+      if (killed) await app.observe().then(app.save);
     },
   ],
 };
 
+/** The app has taken a file agent's card or row away, so its waiting unseen is no fault. */
+const excuse = (self) => self.connected || (self.excused = self.hash);
+
+async function inTurn(items, action) {
+  for (const item of items) await action(item);
+}
+
 const APP_EVENTS = {
   observe: [6, (_world, app) => app.observe()],
-  deliver: [14, (_world, app) => (app.deliver(), app.draw())],
-  crashWhileSending: [1, (_world, app) => app.deliver(true)],
+  deliver: [14, (_world, app) => app.observe().then(app.draw)],
+  crashWhileSending: [1, (_world, app, { id }) => app.crashWhileSending(() => app.answer(id, 0))],
   save: [2, (_world, app) => app.save()],
   click: [10, (_world, app, { id }, choice) => app.answer(id, choice === 3 ? 1 : 0)],
-  clickAll: [5, (world, app) => world.agents.forEach(({ id }) => (app.answer(id, 0), app.deliver()))],
+  clickAll: [5, (world, app) => inTurn(world.agents, ({ id }) => app.answer(id, 0))],
   doubleClick: [
     3,
-    (_world, app, { id }, choice) => (app.answer(id, 0), choice % 2 ? app.answer(id, 0) : app.ask(id, 'review')),
+    (_world, app, { id }, choice) =>
+      app.answer(id, 0).then(() => (choice % 2 ? app.answer(id, 0) : app.ask(id, 'review'))),
   ],
   ask: [4, (_world, app, { id }, choice) => app.ask(id, choice ? 'review' : 'research')],
   finishJob: [6, (_world, app, { id }, choice) => app.finishJob(id, ['PASS', 'REVISE', 'REJECT', null][choice])],
   // Resend tells the operator to check first that the agent really is still waiting.
-  resend: [2, (_world, app, self) => self.polling && isDecided(_world, self) && app.resend(self.id)],
-  dismiss: [1, (_world, app, self) => !self.connected && ((self.excused = self.hash), app.dismiss(self.id))],
+  resend: [2, (world, app, self) => self.polling && isDecided(world, self) && app.resend(self.id)],
+  dismiss: [1, (_world, app, self) => !self.connected && (excuse(self), app.dismiss(self.id))],
+  halt: [1, (_world, app, self) => self.connected && app.halt(self.id)],
+  gateLimit: [
+    1,
+    (world, app) =>
+      app.reachGateLimit().then(() => world.agents.filter(({ id }) => hasTimedOut(world, id)).forEach(excuse)),
+  ],
   reset: [
     1,
-    (world, app) => {
+    async (world, app) => {
       world.rows = [];
-      for (const self of world.agents) if (!self.connected) self.excused = self.hash;
-      app.observe(true);
+      world.agents.forEach(excuse);
+      await app.observe();
+      world.clock.time += 1000;
+      await app.observe();
     },
   ],
 };
 
+const hasTimedOut = (world, id) => world.rows.some((row) => row.agent_id === id && row.status === 'error');
+
 /** With the app up and an operator who answers all that is shown, every agent must finish. */
-function drain(world, app) {
-  app.start();
+async function drain(world, app) {
+  await app.start();
   for (let round = 0; round < 60 && world.agents.some(({ done }) => !done); round++) {
-    world.now += 16_000;
-    for (const self of world.agents) {
+    world.clock.time += 16_000;
+    for (const self of world.agents.filter(({ done }) => !done)) {
       // A row that the app never saw, or that the operator cleared, shows again at the agent's next write.
       if (self.polling && !self.connected && (self.excused === self.hash || app.seen.get(self.id) !== self.hash)) {
-        world.rows = upsert(world.rows, (self.row = { ...self.row, updated_at: timestamp(world.now) }));
+        world.rows = upsert(world.rows, (self.row = { ...self.row, updated_at: timestamp(world.clock.time) }));
       }
-      app.deliver();
+      await app.observe();
       app.draw();
-      app.answer(self.id, 0);
-      if (self.polling) app.resend(self.id);
-      app.deliver();
+      await app.answer(self.id, 0);
+      if (self.polling) await app.resend(self.id);
       for (let steps = 0; steps < 12; steps++) step(self);
     }
   }
@@ -134,16 +115,21 @@ function drain(world, app) {
   );
 }
 
-export function play(kinds, schedule) {
+export async function play(kinds, schedule) {
   const world = makeWorld();
   const app = makeApp(world);
-  kinds.forEach((connected, at) => world.launch(at, connected, 'A task'));
-  for (const [name, who, choice] of schedule) {
-    const [, event] = WORLD_EVENTS[name] ?? (app.running ? APP_EVENTS[name] : []);
-    event?.(world, app, world.agents[who % kinds.length], choice);
-    if (app.running) world.agents.forEach(app.checkVisible);
+  try {
+    kinds.forEach((connected, at) => world.launch(at, IDS[at], connected, 'A task'));
+    await app.start();
+    for (const [name, who, choice] of schedule) {
+      const [, event] = WORLD_EVENTS[name] ?? (app.running ? APP_EVENTS[name] : []);
+      await event?.(world, app, world.agents[who % kinds.length], choice);
+      if (app.running) world.agents.forEach(app.checkVisible);
+    }
+    await drain(world, app);
+  } finally {
+    world.dispose();
   }
-  drain(world, app);
 }
 
 const names = Object.entries({ ...WORLD_EVENTS, ...APP_EVENTS }).flatMap(([name, [weight]]) =>
@@ -154,14 +140,14 @@ const kinds = fc.array(fc.constantFrom(false, false, true), { minLength: 2, maxL
 
 /** With `only`, other failures are passed over. */
 export function checkSchedules(numRuns, seed, { only = /./, ...options } = {}) {
-  const holds = (agents, schedule) => {
+  const holds = async (agents, schedule) => {
     try {
-      play(agents, schedule);
+      await play(agents, schedule);
     } catch (error) {
       if (only.test(error.message)) throw error;
     }
   };
-  return fc.check(fc.property(kinds, fc.array(event, { maxLength: 200, size: 'max' }), holds), {
+  return fc.check(fc.asyncProperty(kinds, fc.array(event, { maxLength: 200, size: 'max' }), holds), {
     numRuns,
     seed,
     ...options,

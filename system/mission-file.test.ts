@@ -40,7 +40,7 @@ test.for([
   ['a pattern that YAML takes for a map', ['src/**', 'src/*.{ts,js}'], 7, /Put quotes around a pattern/],
   ['a gate that is neither yes nor no', ['gate: true', 'gate: maybe'], 10, /gate: .*boolean/],
   ['a missing workspace', ['workspace: work', 'workspace: nowhere'], 2, /is not a folder that exists/],
-  ['a worktree with no repository', ['work\n', 'work\nworktree: true\n'], 2, /Worktrees need git/],
+  ['a worktree with no repository', ['work\n', 'work\nworktree: true\n'], 2, /Worktrees need a git repository/],
   ['overlapping ownership', ['task: Second', 'task: Second\n    owns: ["**/*.ts"]'], 14, /overlaps "src\/\*\*" of A/],
   ['ownership outside the workspace', ['src/**', '../x'], 7, /inside the workspace/],
 ])('%s is reported with its line', async ([, [from, to], line, message], { box }) => {

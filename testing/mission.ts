@@ -35,6 +35,12 @@ export function makeRepository(box, files = {}, dir = box.work) {
   return git;
 }
 
+export function commitFiles(box, files, message = 'Mine') {
+  writeFiles(box, box.work, files);
+  gitIn(box)('add', '-A');
+  gitIn(box)('commit', '-q', '-m', message);
+}
+
 export const writeHook = (box, name, script, dir = '.git/hooks') =>
   fs.chmodSync(box.write(path.join(box.work, dir, name), `#!/bin/sh\n${script}\n`), 0o755);
 

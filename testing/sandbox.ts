@@ -70,6 +70,8 @@ export function makeSandbox() {
     PATH: SYSTEM_PATH,
     HOME: home,
     LANG: 'C.UTF-8',
+    // As from a terminal, so that the login shell's PATH comes after this one.
+    TERM: 'xterm',
     CLAUDE_CONFIG_DIR: path.join(home, '.claude'),
     AGENTICOS_STATE_DIR: state,
     AGENTICOS_CLAUDE_PATH: path.join(dir, 'no-claude'),

@@ -147,6 +147,7 @@ export class Missions {
     const agent = launch && agentIn(this.#inProgress(launch.id).mission, agentId);
     if (!launch || !agent) throw new Error(`${agentId} is not in a mission.`);
     await this.#claim(async () => {
+      this.#host.current(agentId);
       if (this.#launches.member(launch.id, agentId).state === 'running')
         throw new Error(`${agentId} already has a worker. Stop it first.`);
       if (isBlocked(this.#host, this.#launches.obstacles(launch.id), agent))
@@ -208,6 +209,7 @@ export class Missions {
   archive(missionId: string): Promise<string> {
     return this.#withGit(missionId, async () => {
       const launch = this.#launches.get(missionId);
+      for (const { agentId } of launch.members) this.#host.current(agentId);
       const busy = membersOf(this.#host, this.#launches, launch).find(
         ({ agentId, state }) => (state === 'working' || state === 'at-gate') && !this.#host.situation(agentId)?.gone,
       );
@@ -242,6 +244,7 @@ export class Missions {
   }
 
   async #withGit<T>(missionId: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.#closed) throw new Error('The app is closing.');
     if (this.#gitWork.has(missionId))
       throw new Error('This mission is being merged or archived. Wait for that to end.');
     const control = new AbortController();

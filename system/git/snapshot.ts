@@ -72,8 +72,10 @@ const isRealFolder = (dir: string): boolean => fs.existsSync(dir) && fs.lstatSyn
 
 async function stage(repository: Repository, git: Git, copied: Set<string>, scratch: string): Promise<string[]> {
   const [{ touched, added }, submodules] = await Promise.all([candidates(git), submodulesOf(git)]);
+  // A submodule has a git folder and an index of its own.
+  const unbound = repository.git.with({ dir: git.dir });
   const modules = new Set(submodules.map(({ folder }) => folder));
-  for (const folder of modules) if (isRealFolder(path.join(git.dir, folder))) await refuseEditsIn(git, folder);
+  for (const folder of modules) if (isRealFolder(path.join(git.dir, folder))) await refuseEditsIn(unbound, folder);
 
   const repositories = new Set([
     ...added.filter((entry) => entry.endsWith('/')).map((entry) => entry.slice(0, -1)),
@@ -81,7 +83,7 @@ async function stage(repository: Repository, git: Git, copied: Set<string>, scra
   ]);
   const plain = [...repositories].filter((folder) => !modules.has(folder));
   const moved = [...repositories].filter((folder) => modules.has(folder));
-  for (const folder of moved) await refuseUnpublished(git, folder);
+  for (const folder of moved) await refuseUnpublished(unbound, folder);
   const inside = (await Promise.all(plain.map((folder) => filesIn(git, `${folder}/`)))).flat();
   const ignoredInside = await ignoredIn(repository, git.dir, inside, scratch);
 

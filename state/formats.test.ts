@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { expect } from 'vitest';
+import * as z from 'zod/mini';
+import { EVENT_FORMAT } from '../shared/history';
+import { APPROVAL_FORMAT } from '../shared/mission/approvals';
+import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
+import { LAUNCH_FORMAT } from '../shared/mission/launched';
+import {
+  ACTIVITY_FORMAT,
+  ADVICE_FORMAT,
+  ANSWER_FORMAT,
+  DECISION_FORMAT,
+  RECORD_FORMAT,
+  REQUEST_FORMAT,
+} from '../shared/records';
+import { MEMORY_FORMAT } from '../shared/supervision/memory';
+import { ARCHIVE_FORMAT } from '../supervisor/missions/archives';
+import { test } from '../testing/each-sandbox';
+import { startMcp } from '../testing/mcp';
+import { work } from '../testing/model';
+import { FROZEN_MISSION, thawFormatOne } from '../testing/thaw';
+import { readApprovals } from './approvals';
+import { CONTENT_FORMAT, History } from './history';
+import { PRESENCE_FORMAT } from './presence';
+import { readPrivate, writePrivate } from './private-file';
+
+const FORMATS = {
+  ACTIVITY_FORMAT,
+  ADVICE_FORMAT,
+  ANSWER_FORMAT,
+  APPROVAL_FORMAT,
+  ARCHIVE_FORMAT,
+  ASSIGNMENT_FORMAT,
+  CONTENT_FORMAT,
+  DECISION_FORMAT,
+  EVENT_FORMAT,
+  LAUNCH_FORMAT,
+  MEMORY_FORMAT,
+  PRESENCE_FORMAT,
+  RECORD_FORMAT,
+  REQUEST_FORMAT,
+};
+
+// If this fails for a version that has been released, add a migration. Otherwise an older program would strip the new field.
+test('no schema changes without its version', () => {
+  const shapeOf = (schema) =>
+    JSON.stringify(z.toJSONSchema(schema), (key, value) => (key === 'description' ? undefined : value));
+  const digests = Object.entries(FORMATS).map(
+    ([name, { version, schema }]) =>
+      `${name} ${version} ${createHash('sha256').update(shapeOf(schema)).digest('hex').slice(0, 8)}`,
+  );
+  expect(digests).toMatchInlineSnapshot(`
+    [
+      "ACTIVITY_FORMAT 2 3474cfa4",
+      "ADVICE_FORMAT 1 606f599e",
+      "ANSWER_FORMAT 1 8af56437",
+      "APPROVAL_FORMAT 1 20374ed7",
+      "ARCHIVE_FORMAT 1 2d6b0423",
+      "ASSIGNMENT_FORMAT 2 60763a7b",
+      "CONTENT_FORMAT 1 f97018ad",
+      "DECISION_FORMAT 1 318c6017",
+      "EVENT_FORMAT 1 b0609e71",
+      "LAUNCH_FORMAT 2 4f71c033",
+      "MEMORY_FORMAT 2 7e4914e1",
+      "PRESENCE_FORMAT 1 7dfee5ba",
+      "RECORD_FORMAT 2 620fd169",
+      "REQUEST_FORMAT 2 14fb6013",
+    ]
+  `);
+});
+
+test.for(Object.entries(FORMATS))("a newer version's file is neither read nor replaced: %s", ([, format], { box }) => {
+  const text = `{"version":${format.version + 1},"added":true}`;
+  const file = box.write('file.json', text);
+  for (const use of [() => readPrivate(file, format), () => writePrivate(file, format, {})])
+    expect(use).toThrow('a newer AgenticOS wrote it');
+  expect(box.read('file.json')).toBe(text);
+});
+
+test('a server that is still running leaves a newer record alone, and holds its agent', async ({ box }) => {
+  const server = await startMcp(box);
+  const event = { hook_event_name: 'PreToolUse', session_id: 's' };
+  await server.call('hook', { ...event, tool_name: 'mcp__plugin_agenticos_aos__start', tool_input: { agent_id: 'A' } });
+  await server.call('start', { agent_id: 'A', task: 'Work', total_stages: 2 });
+  const newer = JSON.stringify({
+    ...JSON.parse(box.read('private/agents/agent-a.json')),
+    version: RECORD_FORMAT.version + 1,
+    added: true,
+  });
+  box.write('private/agents/agent-a.json', newer);
+  expect((await server.call('stage', work('A', 'Work'))).error).toContain('a newer AgenticOS wrote it');
+  expect((await server.call('hook', { ...event, tool_name: 'Bash' })).hookSpecificOutput.permissionDecision).toBe(
+    'deny',
+  );
+  expect(box.read('private/agents/agent-a.json')).toBe(newer);
+});
+
+test("a newer version's history lines are counted, and not called damaged", ({ box, folder }) => {
+  box.write('private/history/events.jsonl', '{"version":99}\n');
+  expect(new History(folder).search('', null, false)).toMatchObject({ newerLines: 1, damagedLines: 0 });
+});
+
+test('code that format 1 approved is kept when an agent rewrites its record before the app has run', async ({
+  box,
+  folder,
+}) => {
+  thawFormatOne(box);
+  await box.verb(['start', 'LATE']);
+  expect(await box.verb(['gate', 'LATE'])).toMatchObject({ action: 'complete' });
+  expect(readApprovals(folder, FROZEN_MISSION)).toMatchObject([
+    { agentId: 'LATE', summary: 'Summary: Approved while paused' },
+  ]);
+});
