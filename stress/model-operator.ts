@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { MEMORY_FORMAT } from '../shared/supervision/memory';
 import { peekPrivate } from '../state/private-file';
+import { readRecord } from '../state/records';
 import { supervise } from '../testing/supervised';
 
 const REFUSALS = /no open gate|look again|already has|still running|nothing to resend|cannot be stopped|has changed/;
@@ -136,12 +137,10 @@ export function makeApp(world) {
 
   app.checkVisible = ({ id, hash, polling, excused, connected }) => {
     if (!polling || excused === hash || app.seen.get(id) !== hash) return;
+    if (connected && readRecord(folder, id).stopped) return;
     const { gate, state } = real.card(id) ?? {};
     // A connected agent whose output changed after the decision opens its new gate itself.
-    assert.ok(
-      gate?.hash === hash || (connected && gate?.sent) || state === 'error' || state === 'stopped',
-      `${id} waits unseen`,
-    );
+    assert.ok(gate?.hash === hash || (connected && gate?.sent) || state === 'error', `${id} waits unseen`);
   };
 
   /** A decision for this id may still be on its way to the queue, or in it. */
