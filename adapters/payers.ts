@@ -4,7 +4,7 @@ import type { Settings } from '../shared/settings';
 import { hasSavedKey } from '../state/settings-file';
 import { environmentKey } from '../system/environment';
 import { findClaude } from './claude-code/find';
-import { isLoggedIn } from './claude-code/login';
+import { findAccount } from './claude-code/login';
 
 function forcedBackend(): BackendName | null {
   const name = process.env.AGENTICOS_REVIEWER?.trim().toLowerCase();
@@ -22,14 +22,17 @@ export async function findPayer(settings: Settings): Promise<Payer> {
     if (chosen === 'claude') findClaude(settings.claudePath);
     if (chosen === 'api' && !hasKey)
       throw new Error('No API key is set. Save one in Settings, or set ANTHROPIC_API_KEY.');
-    if (chosen !== 'auto') return { kind: 'ready', backend: chosen };
+    if (chosen === 'api') return { kind: 'ready', backend: chosen, account: null };
+    if (chosen === 'claude') return { kind: 'ready', backend: chosen, account: await findAccount(settings.claudePath) };
   } catch (error) {
-    return { kind: 'none', help: (error as Error).message };
+    return { kind: 'none', help: (error as Error).message, account: null };
   }
-  if (await isLoggedIn(settings.claudePath)) return hasKey ? { kind: 'ask' } : { kind: 'ready', backend: 'claude' };
-  if (hasKey) return { kind: 'ready', backend: 'api' };
+  const account = await findAccount(settings.claudePath);
+  if (account) return hasKey ? { kind: 'ask', account } : { kind: 'ready', backend: 'claude', account };
+  if (hasKey) return { kind: 'ready', backend: 'api', account };
   return {
     kind: 'none',
+    account,
     help: 'No API key or Claude Code login is set up. Save a key in Settings, or sign in with "claude auth login".',
   };
 }

@@ -1,5 +1,6 @@
 // What the supervisor needs from a kind of agent program.
 import type { Mission } from '../shared/mission/schema';
+import type { Account } from '../shared/payer';
 import type { ConnectionState } from '../shared/runners';
 
 export interface WorkerSpec {
@@ -16,15 +17,25 @@ export interface WorkerSpec {
   allow: string[];
   /** Null when the program's own login pays. */
   apiKey: string | null;
+  /** What the operator was told will pay, when that is not our key. */
+  account: Account | null;
   onActivity(text: string): void;
+  /** What holds it up, or null once it moves again. */
+  onDelay(text: string | null): void;
   /** This worker's total so far. */
   onCost(usd: number): void;
 }
 
+export interface WorkerEnd {
+  cause: string;
+  /** A usage limit or an empty balance, which would end every other worker too. */
+  atLimit: boolean;
+}
+
 export interface Worker {
-  /** Settles when the whole process tree is gone, with why it ended. */
-  ended: Promise<string>;
-  stop(): Promise<string>;
+  /** Settles when the whole process tree is gone. */
+  ended: Promise<WorkerEnd>;
+  stop(): void;
 }
 
 /** The rest of the product asks these, and never which program it is. */
@@ -40,12 +51,16 @@ export interface Capabilities {
 export interface Runner {
   name: string;
   can: Capabilities;
+  /** What it pays with when it is not given our key. */
+  findAccount(): Promise<Account | null>;
   startWorker(spec: WorkerSpec): Worker;
 }
 
 /** Our tools and hooks in the sessions that the user starts. Each change answers with a sentence for the operator. */
 export interface Connection {
   state(): Promise<ConnectionState>;
+  /** Throws if the program is too old to be supervised. */
+  checkVersion(): Promise<void>;
   connect(): Promise<string>;
   disconnect(): Promise<string>;
   /** After an upgrade or a move, points an existing connection at this copy of the app. */

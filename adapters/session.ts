@@ -1,4 +1,5 @@
 // How an agent's own session talks to us: events in, answers out, in terms that hold for every kind of agent.
+import type { Halt } from '../shared/halt';
 import type { ToolCall } from '../shared/tool-call';
 
 export interface SessionCall extends ToolCall {
@@ -17,7 +18,12 @@ export interface Usage {
 }
 
 export interface SessionEvent {
-  kind: 'before-call' | 'permission' | 'turn-ended' | 'other';
+  kind: 'turn-began' | 'before-call' | 'permission' | 'turn-ended' | 'session-ended' | 'other';
+  /** Why it has stopped moving. Null for a turn that ended only to await work of its own. */
+  halt: Halt['cause'] | null;
+  /** The prompt that began a turn, or the words that ended it. */
+  text: string;
+  title: string;
   session: string;
   /** The session's main thread, or one sub-agent in it. */
   caller: string;
@@ -26,8 +32,8 @@ export interface SessionEvent {
   call: SessionCall;
   /** The tokens that its model can hold. */
   contextWindow: number | null;
-  /** The caller's turn has already been prolonged once. */
-  prolonged: boolean;
+  /** The caller can still be told to keep going. */
+  mayProlong: boolean;
   /** The event may be held for as long as its call would wait. */
   mayWait: boolean;
   /** Names the caller's own records, for the protocol to read. */
@@ -36,7 +42,7 @@ export interface SessionEvent {
 
 export type SessionAnswer =
   | { kind: 'allow-call' | 'deny-call'; reason: string }
-  | { kind: 'permit' }
+  | { kind: 'permit' | 'acknowledge' }
   | { kind: 'refuse' | 'keep-going'; reason: string };
 
 export interface SessionProtocol {
@@ -50,6 +56,9 @@ export interface SessionProtocol {
   hasRecorded(event: SessionEvent): boolean;
   /** The session's records hold the call's result. */
   hasResult(event: SessionEvent): boolean;
+  /** The caller has lately been told this text. */
+  wasTold(event: SessionEvent, text: string): boolean;
+  mainCallerOf(session: string): string;
   /** Whether this process's session is showing a dialog. Null if that cannot be told. */
   showsDialog(): boolean | null;
 }

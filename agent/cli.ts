@@ -25,7 +25,7 @@ async function perform(invocation: Invocation): Promise<Result | null> {
       await (
         await import('../system/installation/open-app')
       ).openApp([...folders, ...(options.hidden ? ['--hidden'] : []), ...(verb ? ['--demo'] : [])]);
-      return { message: `Opening the Invocation Center${verb ? ' with three scripted agents' : ''}.` };
+      return { message: `Opening the Command Center${verb ? ' with three scripted agents' : ''}.` };
     }
     case 'status':
       return status(locate());

@@ -39,7 +39,15 @@ async function play(
 
 const context: Context = {
   folder: new StateFolder(process.argv[2] ?? ''),
-  self: { process: processRef(), lasting: true, session: null, caller: null, ended: false, cwd: process.cwd() },
+  self: {
+    process: processRef(),
+    lasting: true,
+    session: null,
+    host: null,
+    caller: null,
+    ended: false,
+    cwd: process.cwd(),
+  },
   signal: new AbortController().signal,
   tell() {},
 };

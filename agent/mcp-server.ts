@@ -8,7 +8,7 @@ import type { Owner } from '../shared/records';
 import { messageOf } from '../shared/text';
 import type { StateFolder } from '../state/folder';
 import { processRef } from '../state/processes';
-import { log } from '../system/log';
+import { log, logError } from '../system/log';
 import { Hooks } from './hooks/hooks';
 import { TOOLS, type Tool } from './tools';
 
@@ -22,6 +22,10 @@ const reply = (text: string): Reply => ({ content: [{ type: 'text', text }] });
 
 export function serve(locate: () => StateFolder, protocol: SessionProtocol): void {
   const hooks = new Hooks(locate, protocol, processRef());
+  const session = surroundingSession();
+  const rejoined = session ? hooks.rejoin(session, protocol.mainCallerOf(session)).catch(logError) : null;
+  /** The calls under way, with their callers. */
+  const running = new Map<AbortController, string | undefined>();
   /** What the hook learnt of a call that is about to arrive, by its id. */
   const calls = new Map<string, { event: SessionEvent; reply?: Reply }>();
 
@@ -35,7 +39,8 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     const self: Owner = {
       process: processRef(),
       lasting: true,
-      session: event?.session ?? surroundingSession(),
+      session: event?.session ?? session,
+      host: event ? processRef(process.ppid) : null,
       caller: event?.caller ?? null,
       ended: false,
       cwd: event?.cwd ?? process.cwd(),
@@ -43,10 +48,12 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     const stop = new AbortController();
     const deadline = setTimeout(() => stop.abort(), CALL_DEADLINE_MS);
     cancel.addEventListener('abort', () => stop.abort());
+    running.set(stop, event?.caller);
     const notices: string[] = [];
     const context = {
       folder: hooks.folder,
       self,
+      unhooked: session !== null && !event,
       signal: stop.signal,
       tell: (text: string) => (notices.push(text), tell(text)),
     };
@@ -58,11 +65,15 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
       return { ...reply(messageOf(error)), isError: true };
     } finally {
       clearTimeout(deadline);
+      running.delete(stop);
     }
   }
 
   /** A call that waits does so here, where it cannot be moved to the background. The tool then returns that result. */
   async function onHook(event: SessionEvent, cancel: AbortSignal): Promise<object> {
+    // An interrupted caller must not take a decision that it will never hear of.
+    if (event.halt) for (const [stop, caller] of running) if (caller === event.caller) stop.abort();
+    await rejoined;
     const answer = await hooks.handle(event, cancel);
     const { id, own } = event.call;
     const tool = own && TOOLS[own.verb];
@@ -96,6 +107,8 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     });
     return server;
   });
+  // Hooks fail open, so this process must outlive any fault of its own.
+  process.on('uncaughtException', logError);
   // A wait would otherwise keep the process, and so the agent's card, alive after its session has gone.
   process.stdin.once('close', () => process.exit());
 }

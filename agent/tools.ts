@@ -44,7 +44,7 @@ export const TOOLS: Record<string, Tool> = {
   start: tool(
     'Begin supervised work, or resume it. Use only when your task gives you an agent id or asks for AgenticOS supervision.',
     {
-      agent_id,
+      agent_id: z.string().optional().describe('Your id, such as AGENT-01. Leave it out if you were given none'),
       domain: z.string().optional().describe(DOMAINS.join(', ')),
       task: z.string().optional().describe('One sentence. Needed unless you are resuming or in a mission'),
       total_stages: z.number().optional().describe('Needed unless you are resuming or in a mission'),

@@ -2,10 +2,13 @@
 import { app } from 'electron';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isWorking, needsYou } from '../shared/attention';
 import type { Card, CardChanges } from '../shared/card';
 import type { AppState, Push } from '../shared/ipc';
 import { keyOf } from '../shared/names';
 import type { Settings } from '../shared/settings';
+import { someOf } from '../shared/text';
 import { StateFolder } from '../state/folder';
 import { locateState } from '../state/settings-file';
 import { watchFolders } from '../state/watch';
@@ -13,6 +16,9 @@ import { Supervisor, systemClock, type SupervisorOptions } from '../supervisor/i
 import { log } from '../system/log';
 import { startDemo, type Demo } from './demo';
 import { Preferences } from './preferences';
+
+/** A file agent polls every 2 s, so a decision made just before quitting can still reach it. */
+const PICK_UP_MS = 2500;
 
 export class Application {
   readonly preferences = new Preferences(() => this.#announce());
@@ -37,7 +43,7 @@ export class Application {
 
   get state(): AppState {
     const { settings, keySource, payer, problem } = this.preferences;
-    const { stateDir, problems, missions } = this.supervisor.snapshot;
+    const { stateDir, problems, missions, sessions } = this.supervisor.snapshot;
     return {
       settings,
       keySource,
@@ -46,6 +52,7 @@ export class Application {
       stateDirFixedBy: this.#stateFlag ? '--state-dir' : process.env.AGENTICOS_STATE_DIR ? 'AGENTICOS_STATE_DIR' : null,
       problems: problem ? [...problems, { id: 'settings', text: problem }] : problems,
       missions,
+      sessions,
       demo: this.#demo !== null,
     };
   }
@@ -63,6 +70,11 @@ export class Application {
     const folder = this.#folderFor({ ...this.preferences.settings, ...change });
     const moved = change.stateDir !== undefined && folder.root !== stateDir;
     if (moved && workerCount) throw new Error('Pause the running missions before you change the state folder.');
+    const left = moved ? this.supervisor.cards.filter((card) => needsYou(card) || isWorking(card)) : [];
+    if (left.length) {
+      const names = someOf(left.map(({ id }) => id));
+      throw new Error(`${names} would wait unseen in the old state folder. Let each finish, or stop or dismiss it.`);
+    }
     if (moved) folder.ensure();
     this.preferences.save(change);
     if (!moved) return this.supervisor.commands.checkUp();
@@ -84,6 +96,8 @@ export class Application {
   }
 
   async close(): Promise<void> {
+    const inPost = (): boolean => this.supervisor.cards.some(({ connected, state }) => !connected && state === 'sent');
+    for (const deadline = Date.now() + PICK_UP_MS; inPost() && Date.now() < deadline;) await sleep(50);
     await Promise.allSettled([this.#demo?.end(), this.supervisor.stop()]);
   }
 

@@ -61,8 +61,9 @@ function begin(): void {
     window.push(push);
     redraw ??= setTimeout(() => {
       redraw = undefined;
-      tray.draw(application.cards, application.state.problems.length);
-      notifier.update(application.cards);
+      const { cards, state } = application;
+      tray.draw(cards, state);
+      notifier.update(cards, state.sessions);
     }, REDRAW_MS);
   });
   const applySettings = (change: Partial<Settings>): void =>

@@ -1,4 +1,5 @@
 // What buttons and keys do. Each takes the card as it was drawn, so a click reaches the gate that was on screen.
+import { isWorking, needsYou } from '../shared/attention';
 import type { Answer, Card, GateRef } from '../shared/card';
 import type { Verb } from '../shared/ipc-names';
 import { messageOf } from '../shared/text';
@@ -36,14 +37,14 @@ export const answerRequest = (card: Card, requestId: string, allow: boolean): vo
     : withNote(card, (note) => act('answerRequest', { agentId: card.id, requestId, allow, note })));
 
 /** Runs `spend` once it is settled who pays, asking the operator the first time that both could. */
-export async function oncePayerIsKnown(spend: () => void): Promise<void> {
-  if (!get().app?.payer) await act('refreshPayer');
+export async function oncePayerIsKnown(spend: () => void, lookAgain = true): Promise<void> {
+  if (lookAgain || !get().app?.payer) await act('refreshPayer');
   if (get().app?.payer?.kind === 'ask') set({ dialog: { kind: 'payer', onChosen: spend } });
   else spend();
 }
 
 export function ask(card: Card, kind: 'review' | 'research', text = '', file: string | null = null): void {
-  void oncePayerIsKnown(() => void act('ask', { ...refOf(card), kind, ask: text, file }));
+  void oncePayerIsKnown(() => void act('ask', { ...refOf(card), kind, ask: text, file }), false);
 }
 
 export const openAsk = (card: Card, job: 'review' | 'research'): void => set({ dialog: { kind: 'ask', job, card } });
@@ -63,10 +64,19 @@ export function stop(card: Card): void {
   );
 }
 
+/** Null if there is nothing to lose. */
+export function dismissWarning(card: Card): string | null {
+  if (card.gate && card.connected) return 'It is at a gate. With its card gone, it is told to stop.';
+  if (card.gate) return 'It is at a gate. With its card gone, it gets no decision.';
+  const mayBeWorking = card.connected && (needsYou(card) || isWorking(card));
+  return mayBeWorking ? 'It has not finished. With its card gone its run ends, and its next step is refused.' : null;
+}
+
 export function dismiss(card: Card): void {
   const send = (): void => void act('dismiss', { agentId: card.id, gateId: card.gate?.id ?? null });
-  if (!card.gate) return send();
-  confirm(`Dismiss ${card.id}?`, 'It is at a gate. With its card gone, it gets no decision.', 'Remove card', send);
+  const warning = dismissWarning(card);
+  if (warning) confirm(`Dismiss ${card.id}?`, warning, 'Remove card', send);
+  else send();
 }
 
 export function resend(card: Card): void {

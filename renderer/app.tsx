@@ -1,9 +1,10 @@
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { hasFailed, isWorking, needsYou } from '../shared/attention';
+import { hasFailed, isWorking, needsYou, sessionsWaiting } from '../shared/attention';
 import type { View } from '../shared/ipc';
 import { act } from './actions';
 import { AgentsView } from './agents/agents-view';
+import { Sessions } from './agents/sessions';
 import { set, useApp, useStore } from './store';
 import { lazily } from './ui/lazily';
 import { Submarine } from './ui/submarine';
@@ -20,7 +21,8 @@ const PROBLEM_ACTIONS = { repair: 'Repair', 'take-over': 'Take over', clear: 'Cl
 const TOAST_MS = 10_000;
 
 function Counts() {
-  const [waiting, failed, working, done] = useStore(
+  const sessions = useApp((app) => sessionsWaiting(app.sessions).length);
+  const [agents = 0, failed, working, done] = useStore(
     useShallow(({ cards }) => {
       const all = [...cards.values()];
       return [needsYou, hasFailed, isWorking, ({ state }: { state: string }) => state === 'done'].map(
@@ -28,6 +30,7 @@ function Counts() {
       );
     }),
   );
+  const waiting = agents + sessions;
   return (
     <p className="counts" role="status">
       {waiting ? <strong>{`${waiting} ${waiting === 1 ? 'needs' : 'need'} you`}</strong> : null}
@@ -108,6 +111,7 @@ export function App() {
       <main>
         <Current />
       </main>
+      {view === 'agents' && <Sessions />}
       {hasDialog && <Dialogs />}
       <Toast />
     </>

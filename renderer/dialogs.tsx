@@ -1,12 +1,13 @@
 import { useState } from 'react';
 import type { Card } from '../shared/card';
-import { BACKENDS, BOTH_CAN_PAY, PAYERS, payerWords } from '../shared/payer';
+import { BACKENDS, BOTH_CAN_PAY, payerName, payerWords } from '../shared/payer';
 import { act, ask } from './actions';
 import { call } from './bridge';
 import { KEYS } from './keyboard';
 import { set, setDraft, useApp, useStore } from './store';
 import { Field, FolderInput } from './ui/field';
 import { Modal } from './ui/modal';
+import { usePayer } from './ui/use-payer';
 import { useReply } from './ui/use-reply';
 
 const close = (): void => set({ dialog: null });
@@ -57,6 +58,7 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
 }
 
 function WhoPays({ onChosen }: { onChosen(): void }) {
+  const account = usePayer()?.account;
   async function choose(backend: (typeof BACKENDS)[number]): Promise<void> {
     close();
     if ((await act('saveSettings', { backend })) && (await act('refreshPayer'))) onChosen();
@@ -67,7 +69,7 @@ function WhoPays({ onChosen }: { onChosen(): void }) {
       <div className="buttons">
         {BACKENDS.map((backend) => (
           <button key={backend} type="button" onClick={() => void choose(backend)}>
-            Use {PAYERS[backend]}
+            Use {payerName(backend, account)}
           </button>
         ))}
       </div>
@@ -110,7 +112,7 @@ function Continue({ agentId }: { agentId: string }) {
       ) : (
         <FolderInput label="Workspace" value={workspace} onChange={setTyped} />
       )}
-      <p>{backend ? `Paid by ${PAYERS[backend]}.` : payer?.kind === 'none' && payer.help}</p>
+      <p>{backend ? `Paid by ${payerName(backend, payer?.account)}.` : payer?.kind === 'none' && payer.help}</p>
     </Modal>
   );
 }

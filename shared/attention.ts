@@ -1,9 +1,13 @@
 // What needs the operator: the one source for the tray, the notifications and the window's counts.
 import type { Card } from './card';
+import type { SessionView } from './sessions';
+import { NEED_WORDS } from './supervision/needs';
+import { folderName } from './text';
 
 export const needsYou = (card: Card): boolean => card.state === 'needs-you';
 export const hasFailed = (card: Card): boolean => card.state === 'error' || card.state === 'gone';
-export const isWorking = (card: Card): boolean => ['working', 'quiet', 'sent'].includes(card.state);
+export const isWorking = (card: Card): boolean =>
+  ['starting', 'working', 'waiting', 'quiet', 'sent'].includes(card.state);
 
 export const longestWaitingFirst = (cards: Iterable<Card>): Card[] =>
   [...cards].filter(needsYou).toSorted((a, b) => (a.since ?? 0) - (b.since ?? 0) || a.order - b.order);
@@ -11,7 +15,9 @@ export const longestWaitingFirst = (cards: Iterable<Card>): Card[] =>
 export interface Call {
   /** Stays the same for as long as this is the same request. */
   key: string;
-  agentId: string;
+  /** Null for an ordinary session, which has no card to open. */
+  agentId: string | null;
+  who: string;
   title: string;
   body: string;
   /** An agent is held up until the operator answers, so it is worth a reminder. */
@@ -19,19 +25,33 @@ export interface Call {
 }
 
 export function callsOf(card: Card): Call[] {
+  const { gate, need, state } = card;
   const call = (key: string, what: string, body: string): Call => ({
     key: `${card.id}/${key}`,
     agentId: card.id,
+    who: card.id,
     title: `${card.id} ${what}`,
     body,
     waits: needsYou(card),
   });
-  const calls = card.requests.map(({ id, tool, gist }) => call(id, 'asks for permission', `${tool}: ${gist}`));
-  if (card.state === 'error') calls.push(call(`error/${card.error}`, 'hit an error', card.error ?? ''));
-  else if (card.state === 'gone') calls.push(call('gone', 'has lost its process', card.task));
-  else if (card.gate && !card.gate.sent) {
-    calls.push(call(card.gate.id, 'needs you', `Stage ${card.stage} of ${card.totalStages}: ${card.stageLabel}`));
-  } else if (card.gate?.canResend)
-    calls.push(call(`${card.gate.id}/lost`, 'has not acted on your decision', card.task));
+  const place = card.project ? ` (in ${folderName(card.project)})` : '';
+  const calls = card.requests.map(({ id, tool, gist }) => call(id, 'asks for permission', `${tool}${place}: ${gist}`));
+  // A turn that ends and then takes its process with it is one piece of news.
+  const halted = need && `halt/${need.at}`;
+  if (state === 'error') calls.push(call(halted ?? `error/${card.error}`, 'hit an error', card.error ?? ''));
+  else if (state === 'gone') calls.push(call(halted ?? 'gone', 'has lost its process', need?.text || card.task));
+  else if (gate && !gate.sent) {
+    calls.push(call(gate.id, 'needs you', `Stage ${card.stage} of ${card.totalStages}: ${card.stageLabel}`));
+  } else if (gate?.canResend) calls.push(call(`${gate.id}/lost`, 'has not acted on your decision', card.task));
+  else if (need && halted) calls.push(call(halted, NEED_WORDS[need.cause].says, need.text || card.task));
   return calls;
+}
+
+export const sessionsWaiting = (sessions: SessionView[]): SessionView[] =>
+  sessions.filter(({ state }) => state === 'needs-you');
+
+export function callsOfSession({ id, project, why, since, overdue }: SessionView): Call[] {
+  const who = `A session in ${folderName(project)}`;
+  const title = `${who} needs you in its terminal`;
+  return overdue ? [{ key: `session ${id}/${since}`, agentId: null, who, title, body: why, waits: false }] : [];
 }

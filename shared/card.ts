@@ -2,6 +2,7 @@
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
+import type { Need } from './supervision/needs';
 import type { ToolCall } from './tool-call';
 import type { Findings, Review, Verdict } from './verdict';
 
@@ -15,7 +16,18 @@ export interface GateRef {
   hash: string;
 }
 
-export type CardState = 'needs-you' | 'sent' | 'working' | 'quiet' | 'gone' | 'paused' | 'error' | 'stopped' | 'done';
+export type CardState =
+  | 'needs-you'
+  | 'sent'
+  | 'starting'
+  | 'working'
+  | 'waiting'
+  | 'quiet'
+  | 'gone'
+  | 'paused'
+  | 'error'
+  | 'stopped'
+  | 'done';
 
 export interface GateView {
   id: string;
@@ -65,7 +77,13 @@ export interface Card {
   parent: string | null;
   connected: boolean;
   demo: boolean;
+  project: string | null;
   mission: string | null;
+  missionId: string | null;
+  /** Why it stopped moving, other than a gate or a permission request. */
+  need: Need | null;
+  /** Its mission is paused or full, and will give it a worker. */
+  awaitsWorker: boolean;
   warnings: string[];
   gate: GateView | null;
   requests: RequestView[];

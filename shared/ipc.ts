@@ -10,6 +10,7 @@ import type { ArchiveView, MissionView } from './mission/views';
 import { BACKENDS, type BackendName, type KeySource, type Payer } from './payer';
 import { tokenSchema } from './records';
 import type { ConnectionState } from './runners';
+import type { SessionView } from './sessions';
 import { settingsSchema, type Settings } from './settings';
 import type { Timeline } from './timeline';
 import { between, textUpTo } from './validation';
@@ -144,6 +145,7 @@ export interface AppState {
   payer: Payer | null;
   problems: Problem[];
   missions: MissionView[];
+  sessions: SessionView[];
   demo: boolean;
 }
 

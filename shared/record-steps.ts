@@ -12,11 +12,33 @@ export const withRow = (record: AgentRecord, row: Partial<Row>): AgentRecord => 
   row: { ...record.row, ...row },
 });
 
+export type Work = Pick<Row, 'agent_id' | 'domain' | 'task' | 'stage_label' | 'total_stages' | 'spawned_by'>;
+
+export const firstRow = (work: Work): Row => ({
+  agent_id: work.agent_id,
+  domain: work.domain,
+  task: work.task,
+  stage_label: work.stage_label,
+  stage: 1,
+  total_stages: work.total_stages,
+  progress_pct: work.total_stages >= 1 ? progressAt(1, work.total_stages) : 0,
+  status: 'active',
+  context_pct_used: 0,
+  output_ref: stageRef(work.agent_id, 1),
+  awaiting: null,
+  error_msg: null,
+  spawned_by: work.spawned_by,
+  reviewer_verdict: null,
+  updated_at: '',
+});
+
 export const freshRecord = (workId: string, row: Row, startedAt: number): AgentRecord => ({
   workId,
   startedAt,
   timedOut: false,
   row,
+  project: null,
+  halt: null,
   owner: null,
   gate: null,
   mustGate: false,
@@ -118,7 +140,10 @@ export const dismiss = (record: AgentRecord): AgentRecord => ({
 
 /** Lets a new process take the work up, even after Stop or Dismiss. */
 export const release = (record: AgentRecord): AgentRecord =>
-  withRow({ ...record, stopped: false, dismissed: false, timedOut: false, owner: null }, {});
+  withRow(
+    { ...record, stopped: false, dismissed: false, timedOut: false, owner: null, halt: null, waitingFor: null },
+    {},
+  );
 
 /** Puts a complete agent back at its last stage, which then ends at a gate. */
 export const reopen = (record: AgentRecord, label: string): AgentRecord =>

@@ -1,6 +1,7 @@
 // The private files through which connected agents and the app talk.
 import * as z from 'zod/mini';
 import { format } from './format';
+import { haltSchema } from './halt';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
 import { detailsOf, toolCallSchema } from './tool-call';
 import { isObject } from './validation';
@@ -21,12 +22,17 @@ const recordSchema = z.object({
   workId: tokenSchema,
   startedAt: z.number(),
   row: rowSchema,
+  /** See state/project.ts. Null if it is not known. */
+  project: z.nullable(z.string()),
+  halt: z.nullable(haltSchema),
   owner: z.nullable(
     z.object({
       process: processSchema,
       /** An MCP server lives as long as its agent. The shell behind a CLI call may not. */
       lasting: z.boolean(),
       session: z.nullable(z.string()),
+      /** The session's own process, which may outlive its MCP server. */
+      host: z.nullable(processSchema),
       /** Its session and sub-agent, as hooks name them. */
       caller: z.nullable(z.string()),
       ended: z.boolean(),
@@ -52,7 +58,9 @@ const recordSchema = z.object({
   /** The last gate whose decision the agent has acted on. */
   acknowledged: z.nullable(tokenSchema),
   /** The other agent's work that it is waiting for. */
-  waitingFor: z.nullable(z.object({ agentId: z.string(), stage: z.nullable(z.int()) })),
+  waitingFor: z.nullable(
+    z.object({ agentId: z.string(), stage: z.nullable(z.int()), missingSince: z.nullable(z.number()) }),
+  ),
   stopped: z.boolean(),
   dismissed: z.boolean(),
 });
@@ -60,9 +68,12 @@ export type AgentRecord = z.infer<typeof recordSchema>;
 export const RECORD_FORMAT = format(
   recordSchema,
   // Its `approvedCode` becomes files of their own: see state/approvals.ts.
-  ({ gate, run, ...rest }) => ({
+  ({ gate, run, owner, ...rest }) => ({
     ...rest,
     workId: run,
+    project: isObject(owner) ? owner.cwd : null,
+    halt: null,
+    owner: isObject(owner) ? { ...owner, host: null } : owner,
     waitingFor: null,
     gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [] } } : gate,
   }),
@@ -107,12 +118,13 @@ const requestSchema = z.object({
   call: toolCallSchema,
   at: z.number(),
   process: processSchema,
-  /** False once it can be answered only in the agent's terminal. */
-  answerable: z.boolean(),
+  /** `in-terminal`: it can be answered only there. `answered`: whether the session took our answer is not known yet. */
+  state: z.enum(['open', 'in-terminal', 'answered']),
 });
 export type PermissionRequest = z.infer<typeof requestSchema>;
-export const REQUEST_FORMAT = format(requestSchema, ({ tool, input, ...rest }) => ({
+export const REQUEST_FORMAT = format(requestSchema, ({ tool, input, answerable, ...rest }) => ({
   ...rest,
+  state: answerable ? 'open' : 'in-terminal',
   call: { tool, kind: 'other', subject: '', subjectIsAll: false, details: detailsOf(isObject(input) ? input : {}) },
 }));
 
@@ -120,11 +132,16 @@ const answerSchema = z.object({ allow: z.boolean(), note: z.string() });
 export type PermissionAnswer = z.infer<typeof answerSchema>;
 export const ANSWER_FORMAT = format(answerSchema);
 
+type IsAlive = (ref: ProcessRef) => boolean;
+
+export const isPresent = ({ ended, process, host }: Owner, isAlive: IsAlive): boolean =>
+  !ended && (isAlive(process) || (host !== null && isAlive(host)));
+
 /** Whether the process behind an unfinished agent is known to have ended. */
-export function isGone({ row, owner, gate }: AgentRecord, isAlive: (ref: ProcessRef) => boolean): boolean {
-  if (row.status === 'complete') return false;
-  if (gate?.waiter) return !isAlive(gate.waiter);
-  return owner !== null && (owner.ended || (owner.lasting && !isAlive(owner.process)));
+export function isGone({ row, owner, gate }: AgentRecord, isAlive: IsAlive): boolean {
+  if (row.status === 'complete' || (gate?.waiter && isAlive(gate.waiter))) return false;
+  if (owner?.lasting || owner?.ended) return !isPresent(owner, isAlive);
+  return Boolean(gate?.waiter);
 }
 
 export type AgentSource = { kind: 'connected'; record: AgentRecord; row: Row } | { kind: 'file'; row: Row };

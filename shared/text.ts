@@ -49,3 +49,6 @@ export const slugOf = (name: string): string =>
     .join('-')
     .slice(0, 40)
     .replace(/[-\uD800-\uDBFF]$/, '');
+
+/** The last part of a path from any system. */
+export const folderName = (dir: string): string => dir.split(/[\\/]/).findLast(Boolean) ?? dir;

@@ -103,6 +103,7 @@ const PRIVATE_DIRS = [
   'activity',
   'plans',
   'prompts',
+  'sessions',
   'decisions',
   'missions',
   'history',

@@ -33,7 +33,7 @@ function orUnreadable(read: () => ParsedRows): ParsedRows {
   }
 }
 
-/** Reads agents.json row by row. A row that did not change keeps its identity from one parsed to the next. */
+/** Reads agents.json row by row. A row that did not change keeps its identity from one read to the next. */
 export class RowsReader {
   readonly #file: string;
   #last: { bytes: Buffer; parsed: ParsedRows } | null = null;

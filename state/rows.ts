@@ -7,10 +7,16 @@ import { peekPrivate } from './private-file';
 
 export const isRowOf = (raw: unknown, agentId: string): boolean => keyOf(idOf(raw) ?? '') === keyOf(agentId);
 
+/** Each innermost `{…}`. Braces in a value, as in "GET /users/{id}", do not count. */
+function objectsIn(text: string): string[] {
+  const masked = text.replace(/:\s*"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g, (value) => value.replace(/[{}]/g, ' '));
+  return [...masked.matchAll(/\{[^{}]*\}/g)].map(({ index, 0: { length } }) => text.slice(index, index + length));
+}
+
 /** The rows that the app last saw, brought up to date with every whole row left in the damaged text. */
 function lastGoodRows(folder: StateFolder, damagedText: string): unknown[] {
   const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents ?? [];
-  const whole = (damagedText.match(/\{[^{}]*\}/g) ?? []).flatMap((piece) => {
+  const whole = objectsIn(damagedText).flatMap((piece) => {
     try {
       return parseList(piece);
     } catch {

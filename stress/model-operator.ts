@@ -84,7 +84,10 @@ export function makeApp(world) {
   app.crashWhileSending = async (action) => {
     const { renameSync, unlinkSync } = fs;
     let died = false;
-    fs.renameSync = (from, to) => ((died ||= to === folder.queue) ? assert.fail('killed') : renameSync(from, to));
+    fs.renameSync = (from, to) => {
+      died ||= to === folder.queue;
+      return died ? assert.fail('killed') : renameSync(from, to);
+    };
     fs.unlinkSync = (file) => died || unlinkSync(file);
     await action().finally(() => Object.assign(fs, { renameSync, unlinkSync }));
     if (died) app.stop();

@@ -2,13 +2,21 @@
 import type { Assignment } from '../shared/mission/assignment';
 import { keyOf } from '../shared/names';
 import { dismiss } from '../shared/record-steps';
-import { DECISION_FORMAT, isGone, type AgentRecord, type PermissionRequest, type ProcessRef } from '../shared/records';
-import { shownStage, type Row } from '../shared/row';
+import {
+  DECISION_FORMAT,
+  isGone,
+  type AgentRecord,
+  type Owner,
+  type PermissionRequest,
+  type ProcessRef,
+} from '../shared/records';
+import { isFinished, shownStage, type Row } from '../shared/row';
 import { hide } from '../shared/supervision/commands';
-import type { Situation } from '../shared/supervision/condition';
+import type { Situation, WorkerState } from '../shared/supervision/condition';
 import { noteTaken } from '../shared/supervision/delivery';
 import { gateEvent } from '../shared/supervision/events';
 import { withAgent, type Memory, type Moment, type Tracked } from '../shared/supervision/memory';
+import { lostLink, vainWait, type Need } from '../shared/supervision/needs';
 import { reconcile } from '../shared/supervision/reconcile';
 import { fileApproval } from '../state/approvals';
 import { readGateContent, type HashedContent } from '../state/gate-content';
@@ -22,6 +30,8 @@ import { FolderClaim } from './folder-claim';
 import { FolderReader } from './folder-reader';
 import { MemoryStore } from './memory-store';
 
+/** A session that is closing ends its server first. */
+const CLOSING_MS = 1000;
 const NO_REQUESTS: PermissionRequest[] = [];
 
 export const researcherId = (agentId: string): string => `${agentId.slice(0, 55)}-research`;
@@ -33,6 +43,8 @@ export class Agents {
   readonly #claim: FolderClaim;
   readonly #touched = new Set<string | null>();
   #alive = new Map<string, boolean>();
+  /** When each record's server was first seen to have ended, in a session that lives on. */
+  readonly #unlinked = new WeakMap<Owner, number>();
 
   constructor(basics: Basics, claim: FolderClaim) {
     this.#basics = basics;
@@ -73,7 +85,7 @@ export class Agents {
     if (!this.#claim.isHeld) return false;
     for (const file of this.#touched) this.reader.touch(file);
     this.#touched.clear();
-    const world = this.reader.read();
+    const world = { ...this.reader.read(), isGone: (record: AgentRecord) => this.#isGone(record) };
     const { queue } = this.reader;
     const { memory, events } = reconcile(queue ? noteTaken(this.memory, queue, world.now) : this.memory, world);
     this.store.update(memory, events);
@@ -116,11 +128,13 @@ export class Agents {
     const all = this.reader.requests.values;
     const own = all.size ? [...all.values()].filter((each) => keyOf(each.agentId) === keyOf(agentId)) : [];
     return own.length
-      ? own.filter(({ process }) => this.#isAlive(process)).toSorted((a, b) => a.at - b.at)
+      ? own
+          .filter(({ process, state }) => state !== 'answered' && this.isAlive(process))
+          .toSorted((a, b) => a.at - b.at)
       : NO_REQUESTS;
   }
 
-  situationOf(agent: Tracked, awaitsWorker = false): Situation {
+  situationOf(agent: Tracked, worker: WorkerState = 'none'): Situation {
     const { agent_id: agentId } = agent.row;
     const record = this.recordOf(agent);
     const activity = record && this.reader.activity.values.get(keyOf(agentId));
@@ -129,8 +143,9 @@ export class Agents {
       record,
       activity: activity && activity.workId === record.workId ? activity : null,
       requests: this.requestsOf(agentId),
-      gone: record !== null && isGone(record, (ref) => this.#isAlive(ref)),
-      awaitsWorker,
+      need: record && this.#needOf(record),
+      gone: record !== null && this.#isGone(record),
+      worker,
       quietMs: this.#basics.settings().quietMinutes * 60_000,
       now: this.#basics.clock.now(),
     };
@@ -174,7 +189,24 @@ export class Agents {
     if (researcher && isOwn && !researcher.hidden) await this.remove(researcher.row.agent_id);
   }
 
-  #isAlive(ref: ProcessRef): boolean {
+  #isGone(record: AgentRecord): boolean {
+    return isGone(record, (ref) => this.isAlive(ref));
+  }
+
+  #needOf(record: AgentRecord): Need | null {
+    const { owner, halt, row } = record;
+    if (isFinished(row) || this.#isGone(record)) return halt;
+    const now = this.#basics.clock.now();
+    if (owner?.host && !this.isAlive(owner.process)) {
+      const since = this.#unlinked.get(owner) ?? now;
+      this.#unlinked.set(owner, since);
+      if (now - since >= CLOSING_MS) return lostLink(since);
+    }
+    return halt ?? vainWait(record, (agentId) => this.reader.records.values.get(keyOf(agentId)), now);
+  }
+
+  /** As of the last check-up. */
+  isAlive(ref: ProcessRef): boolean {
     const name = `${ref.pid}:${ref.born}`;
     const alive = this.#alive.get(name) ?? isAlive(ref);
     this.#alive.set(name, alive);

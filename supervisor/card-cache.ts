@@ -1,7 +1,9 @@
 // The last step: turns state into cards, and says which of them changed. Nothing reads a card back.
 import type { Card, CardChanges } from '../shared/card';
 import { cardOf } from '../shared/supervision/card-of';
+import type { WorkerFacts } from '../shared/supervision/condition';
 import { runningJob, type Job, type Memory, type Tracked } from '../shared/supervision/memory';
+import { shortenHome } from '../state/settings-file';
 import { Agents } from './agents';
 
 interface Drawn {
@@ -14,7 +16,7 @@ interface Drawn {
 
 /** What the other parts know of an agent. */
 export interface CardFacts {
-  awaitsWorker(agentId: string): boolean;
+  workerOf(agentId: string): WorkerFacts;
   isQueued(job: Job | null): boolean;
 }
 
@@ -60,16 +62,19 @@ export class CardCache {
   }
 
   /** Null if the card is as it was. */
-  #redraw(key: string, agent: Tracked, { awaitsWorker, isQueued }: CardFacts): Card | null {
+  #redraw(key: string, agent: Tracked, { workerOf, isQueued }: CardFacts): Card | null {
     const { outputs, rows } = this.#agents.reader;
     const { agent_id: agentId } = agent.row;
-    const situation = this.#agents.situationOf(agent, awaitsWorker(agentId));
+    const worker = workerOf(agentId);
+    const situation = this.#agents.situationOf(agent, worker.state);
     const { record, activity, requests, gone } = situation;
     const around = {
       assignment: this.#agents.assignmentOf(agentId),
       output: agent.gate && outputs.facts(key),
       rowWarning: rows?.warnings.get(key) ?? null,
       idShared: record !== null && (rows?.rows?.get(key)?.task ?? record.row.task) !== record.row.task,
+      workerNote: worker.note,
+      project: record?.project ? shortenHome(record.project) : null,
       jobQueued: isQueued(runningJob(agent.gate)),
     };
     const { gate, row } = agent;
@@ -80,7 +85,8 @@ export class CardCache {
       activity,
       requests,
       gone,
-      situation.awaitsWorker,
+      worker.state,
+      situation.need?.text,
       this.#epoch,
       ...Object.values(around),
     ];

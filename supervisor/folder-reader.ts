@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Problem } from '../shared/card';
 import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
 import { ACTIVITY_FORMAT, DECISION_FORMAT, RECORD_FORMAT, REQUEST_FORMAT } from '../shared/records';
+import { SESSION_FORMAT } from '../shared/sessions';
 import type { World } from '../shared/supervision/tracking';
 import { messageOf } from '../shared/text';
 import type { StateFolder } from '../state/folder';
@@ -26,6 +27,7 @@ export class FolderReader {
   readonly activity;
   readonly assignments;
   readonly requests;
+  readonly sessions;
   readonly outputs;
   rows: ParsedRows | null = null;
   /** Null while the queue cannot be read. */
@@ -50,11 +52,12 @@ export class FolderReader {
     this.activity = new FolderCache(folder.dir('activity'), ACTIVITY_FORMAT);
     this.assignments = new FolderCache(folder.dir('plans'), ASSIGNMENT_FORMAT);
     this.requests = new FolderCache(folder.dir('prompts'), REQUEST_FORMAT);
+    this.sessions = new FolderCache(folder.dir('sessions'), SESSION_FORMAT);
     this.outputs = new OutputCache(folder);
   }
 
   get #caches() {
-    return [this.records, this.activity, this.assignments, this.requests];
+    return [this.records, this.activity, this.assignments, this.requests, this.sessions];
   }
 
   get dirs(): string[] {
@@ -80,7 +83,7 @@ export class FolderReader {
     }
   }
 
-  read(): World {
+  read(): Omit<World, 'isGone'> {
     const stamp = stampOf(this.#folder.agents);
     const before = this.rows?.rows;
     const parsed = this.rows && stamp === this.#rowsStamp ? this.rows : this.#rowsReader.read();

@@ -61,13 +61,14 @@ export class PermissionAnswers {
     for (const { id } of this.#unanswered(agentId)) this.answer({ agentId, requestId: id, allow: false, note });
   }
 
-  /** An agent removes its request once it has read the answer. */
+  /** An agent removes its request when that is settled, and first the answer if it acted on that. */
   noteReceived(): void {
     const { reader, store } = this.#agents;
     for (const entry of this.#sent) {
       if (reader.requests.values.has(entry.id)) continue;
       this.#sent.delete(entry);
-      store.update(store.memory, [{ ...entry, at: this.#basics.clock.now(), outcome: 'received' }]);
+      const outcome = stampOf(this.#basics.folder.decision(entry.agentId, entry.id)) ? 'abandoned' : 'received';
+      store.update(store.memory, [{ ...entry, at: this.#basics.clock.now(), outcome }]);
     }
   }
 
@@ -75,6 +76,6 @@ export class PermissionAnswers {
     const { folder } = this.#basics;
     return this.#agents
       .requestsOf(agentId)
-      .filter(({ id, answerable }) => answerable && !stampOf(folder.decision(agentId, id)));
+      .filter(({ id, state }) => state === 'open' && !stampOf(folder.decision(agentId, id)));
   }
 }

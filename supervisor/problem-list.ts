@@ -7,7 +7,7 @@ const NOTICES_KEPT = 10;
 export class ProblemList {
   readonly #failures = new Map<string, string>();
   readonly #onChange: (added?: string) => void;
-  #notices: string[] = [];
+  #notices: { text: string; topic: string }[] = [];
 
   constructor(onChange: (added?: string) => void) {
     this.#onChange = onChange;
@@ -16,7 +16,7 @@ export class ProblemList {
   get all(): Problem[] {
     return [
       ...[...new Set(this.#failures.values())].map((text) => ({ id: text, text })),
-      ...this.#notices.map((text) => ({ id: text.slice(0, 500), text, action: 'clear' as const })),
+      ...this.#notices.map(({ text }) => ({ id: text.slice(0, 500), text, action: 'clear' as const })),
     ];
   }
 
@@ -47,13 +47,19 @@ export class ProblemList {
     );
   }
 
-  notice(text: string): void {
-    this.#notices = [...this.#notices.filter((each) => each !== text), text].slice(-NOTICES_KEPT);
+  /** It takes the place of an earlier notice on the same topic. */
+  notice(text: string, topic = text): void {
+    this.#notices = [...this.#notices.filter((each) => each.topic !== topic), { text, topic }].slice(-NOTICES_KEPT);
     this.#onChange(text);
   }
 
+  withdraw(topic: string): void {
+    this.#notices = this.#notices.filter((each) => each.topic !== topic);
+    this.#onChange();
+  }
+
   clear(id: string): void {
-    this.#notices = this.#notices.filter((text) => text.slice(0, 500) !== id);
+    this.#notices = this.#notices.filter(({ text }) => text.slice(0, 500) !== id);
     this.#onChange();
   }
 }

@@ -1,10 +1,11 @@
 // Carries decisions and verdicts from memory to the queue that file agents read.
 import { verdictRef } from '../shared/names';
 import { idOf } from '../shared/row';
-import { unsend, updateQueue, type QueueUpdate } from '../shared/supervision/delivery';
+import { inQueue, isSameEntry, unsend, updateQueue, type QueueUpdate } from '../shared/supervision/delivery';
 import { verdictFile } from '../shared/verdict';
-import { updateList } from '../state/list-file';
+import { peekList, updateList } from '../state/list-file';
 import { writeOutput } from '../state/outputs';
+import { peekRow } from '../state/rows';
 import { Agents } from './agents';
 import type { Basics } from './basics';
 
@@ -13,6 +14,7 @@ export class QueueWriter {
   readonly #agents: Agents;
   #lastSent = '';
   #writing: Promise<void> | null = null;
+  #closed = false;
 
   constructor(basics: Basics, agents: Agents) {
     this.#basics = basics;
@@ -23,13 +25,44 @@ export class QueueWriter {
   deliver(): void {
     const { problems, clock } = this.#basics;
     const { memory, reader } = this.#agents;
-    if (this.#writing) return;
+    if (this.#writing || this.#closed) return;
     if (reader.queue && !updateQueue(memory, reader.queue, clock.now(), '').entries) return problems.set('queue', null);
     this.#writing = problems.follow('queue', this.#write()).finally(() => (this.#writing = null));
   }
 
-  async idle(): Promise<void> {
+  /** With the app closed nothing would take an entry back when its output changed, so it waits in memory instead. */
+  async close(): Promise<void> {
+    const { folder } = this.#basics;
+    const { store } = this.#agents;
+    this.#closed = true;
     await this.#writing;
+    const { entry, ticket } = inQueue(store.memory)?.delivery ?? {};
+    if (!entry || !ticket) return;
+    let removed = false;
+    await updateList(folder, folder.queue, {
+      rebuild: () => [],
+      apply(entries) {
+        const others = entries.filter((raw) => !isSameEntry(raw, entry));
+        removed = others.length < entries.length;
+        return removed ? others : null;
+      },
+    });
+    if (removed) store.update(unsend(store.memory, ticket));
+  }
+
+  /** Call before the first look. After a kill, an approval may have been taken for work that it was not given to. */
+  checkWhatPassed(): void {
+    const { folder, problems } = this.#basics;
+    const { key = '', delivery } = inQueue(this.#agents.memory) ?? {};
+    const agent = this.#agents.memory.get(key);
+    if (!agent?.gate || delivery?.entry.decision !== 'proceed' || agent.gate.decision?.action !== 'advance') return;
+    if (peekList(folder.queue)?.some((raw) => isSameEntry(raw, delivery.entry))) return;
+    const { agent_id: id, task } = agent.row;
+    const reused = (peekRow(folder, id)?.task ?? task) !== task;
+    if (!reused && this.#agents.contentOf(agent).hash === agent.gate.hash) return;
+    problems.notice(
+      `${id} took your approval of stage ${agent.gate.stage} while the app was closed, and its ${reused ? 'task' : 'output'} is no longer the one that you approved. Check its work.`,
+    );
   }
 
   async #write(): Promise<void> {

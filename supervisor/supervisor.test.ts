@@ -14,9 +14,9 @@ import { systemClock } from './clock';
 
 const test = base.extend({
   /** Starts a supervisor. `tick` delivers the file events, and lets time pass. */
-  open: async ({ box }, use) => {
+  open: async ({ box }, provide) => {
     const apps = [];
-    await use(async (options = {}) => {
+    await provide(async (options = {}) => {
       const clock = manualClock(Date.now());
       const changes = [];
       const app = await supervise(box, {
@@ -67,7 +67,7 @@ test('an agent goes quiet with time, unless it waits for other work', async ({ b
   await box.verb(['start', 'AGENT-03', '--task', 'Work', '--stages', '1', '--label', 'Waiting for the compiler']);
   const app = await open();
   await app.tick(5 * 60_000);
-  expect(app.supervisor.cards.map(({ state }) => state)).toEqual(['quiet', 'working', 'quiet']);
+  expect(app.supervisor.cards.map(({ state }) => state)).toEqual(['quiet', 'waiting', 'quiet']);
 });
 
 test('the gate limit fails a gate when its time is up, and not before', async ({ box, open }) => {

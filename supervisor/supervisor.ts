@@ -4,6 +4,8 @@ import fs from 'node:fs';
 import type { Card, Problem } from '../shared/card';
 import type { MissionView } from '../shared/mission/views';
 import { keyOf } from '../shared/names';
+import type { SessionView } from '../shared/sessions';
+import { NO_WORKER } from '../shared/supervision/condition';
 import { StateFolder } from '../state/folder';
 import type { History } from '../state/history';
 import { namesIn } from '../state/read';
@@ -19,6 +21,7 @@ import { Jobs } from './jobs';
 import { missionCommands } from './mission-commands';
 import { MissionHost } from './missions/host';
 import type { Missions } from './missions/missions';
+import { forgetEndedSessions, ordinarySessions } from './ordinary-sessions';
 import { paneCommands } from './pane-content';
 import { PermissionAnswers } from './permission-answers';
 import { Policies } from './policies';
@@ -30,6 +33,7 @@ export interface SupervisorSnapshot {
   stateDir: string;
   problems: Problem[];
   missions: MissionView[];
+  sessions: SessionView[];
   workerCount: number;
 }
 
@@ -91,6 +95,7 @@ export class Supervisor {
       stateDir: folder.root,
       problems: [...(rival ? [rival] : []), ...problems.all, ...(isHeld ? this.#agents.reader.problems : [])],
       missions: this.#missions?.views ?? [],
+      sessions: isHeld ? ordinarySessions(this.#basics, this.#agents) : [],
       workerCount: this.#missions?.workerCount ?? 0,
     };
   }
@@ -111,8 +116,7 @@ export class Supervisor {
     await this.#missions?.close();
     this.#stopWatching();
     this.#jobs.stop();
-    // A decision made a moment before quitting should still reach the queue.
-    await this.#queue.idle();
+    if (this.#claim.isHeld) await problems.follow('queue', this.#queue.close());
     if (this.#claim.isHeld) problems.attempt('save', () => store.save());
     store.cancelSave();
     reader.dispose();
@@ -146,9 +150,9 @@ export class Supervisor {
 
   #publish(): void {
     if (this.#claim.isReleased) return;
-    const waiting = this.#missions?.waitingForWorker;
+    const workers = this.#missions?.workers;
     const changes = this.#cards.draw(this.#claim.isHeld ? this.#agents.memory : new Map(), {
-      awaitsWorker: (agentId) => waiting?.has(keyOf(agentId)) ?? false,
+      workerOf: (agentId) => workers?.get(keyOf(agentId)) ?? NO_WORKER,
       isQueued: (job) => this.#jobs.isQueued(job),
     });
     this.#options.onChange(changes);
@@ -164,6 +168,7 @@ export class Supervisor {
           `agents.json could not be read and was rebuilt, so an agent's latest change may be missing. Its text is in ${copy}.`,
         );
     });
+    problems.attempt('sessions', () => forgetEndedSessions(this.#agents));
     this.#agents.touch(null);
     this.#cards.age();
     this.#step();
@@ -176,7 +181,10 @@ export class Supervisor {
     const remembers = memory.size > 0 || fs.existsSync(folder.memory);
     const showsNobody = this.#claim.isHeld && [...memory.values()].every(({ hidden }) => hidden);
     folder.ensure({ seedAgents: !remembers || showsNobody });
-    await this.#claim.renew(takeOver, () => this.#agents.load());
+    await this.#claim.renew(takeOver, () => {
+      this.#agents.load();
+      this.#queue.checkWhatPassed();
+    });
     if (this.#claim.isHeld) problems.attempt('save', () => store.save());
     else store.cancelSave();
   }

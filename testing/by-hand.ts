@@ -21,7 +21,7 @@ export const twoGates = (id, fields = {}) =>
 export function actAs(box, agent_id, cwd = box.work) {
   const context = {
     folder: new StateFolder(box.state),
-    self: { process: processRef(), lasting: false, session: null, caller: null, ended: false, cwd },
+    self: { process: processRef(), host: null, lasting: false, session: null, caller: null, ended: false, cwd },
     signal: AbortSignal.abort(),
     tell() {},
   };

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { DEFAULT_SETTINGS } from '../../shared/settings';
 import { execute } from '../../system/processes/execute';
 import {
   httpFailure,
@@ -16,16 +17,19 @@ import { claudeEnv } from './environment';
 import { findClaude } from './find';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';
 
-// `--bare` would isolate as well, but it never reads the login.
+// `--bare` would isolate as well, but it never reads the login. The user's settings say where requests go and who pays.
 const ISOLATION = [
   '--safe-mode',
   '--strict-mcp-config',
   '--setting-sources',
-  '',
+  'user',
   '--disable-slash-commands',
   '--no-session-persistence',
 ];
 const BUDGET = ['--max-budget-usd', '2'];
+
+/** A gateway or a cloud account has its own name for the default model, which the alias finds. */
+const modelFlag = (model: string): string[] => ['--model', model === DEFAULT_SETTINGS.reviewerModel ? 'haiku' : model];
 
 const searchSchema = z.object({ results: z.array(z.unknown()) });
 const hitsSchema = z.object({ content: z.array(z.object({ title: z.string(), url: z.string() })) });
@@ -39,7 +43,7 @@ export function claudeBackend(claudePath: string): Backend {
     const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-job-'));
     // By default Claude Code retries for minutes, and the deadline would then hide the cause.
     const env = { ...claudeEnv(), CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' };
-    const args = [...STREAM_FLAGS, ...ISOLATION, ...BUDGET, '--model', model, '--system-prompt', system, ...flags];
+    const args = [...STREAM_FLAGS, ...ISOLATION, ...BUDGET, ...modelFlag(model), '--system-prompt', system, ...flags];
     const { code, stdout, stderr } = await execute(claude, args, {
       cwd,
       env,

@@ -8,16 +8,55 @@ import { callOf } from './tool-calls';
 import { mentions, Transcript } from './transcript';
 
 const KINDS: Record<string, SessionEvent['kind']> = {
+  UserPromptSubmit: 'turn-began',
   PreToolUse: 'before-call',
   PermissionRequest: 'permission',
   Stop: 'turn-ended',
   SubagentStop: 'turn-ended',
+  StopFailure: 'turn-ended',
+  Interrupt: 'turn-ended',
+  SessionEnd: 'session-ended',
 };
 
-/** An `mcp_tool` hook sends objects as JSON text, and a command hook sends them as they are. */
+/** What a worker's stream shows when our hooks run in it. */
+export const ACKNOWLEDGED = JSON.stringify({ suppressOutput: true, agenticos: true });
+
+const TEXT_CHARS = 2000;
+
+export const isLimit = (error: string | undefined): boolean => error === 'rate_limit' || error === 'billing_error';
+
+const mainCallerOf = (session: string): string => `${session}/`;
+
+/** An `mcp_tool` hook sends objects and lists as JSON text, and a command hook sends them as they are. */
+const parsed = (value: unknown): unknown =>
+  typeof value === 'string' && /^[{[]/.test(value) ? JSON.parse(value) : value;
+
 function objectIn(value: unknown): Record<string, unknown> {
-  const parsed: unknown = typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value;
-  return isObject(parsed) ? parsed : {};
+  const found = parsed(value);
+  return isObject(found) ? found : {};
+}
+
+const listIn = (value: unknown): Record<string, unknown>[] => [parsed(value)].flat().filter(isObject);
+
+function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
+  switch (raw.hook_event_name) {
+    case 'StopFailure':
+      return isLimit(String(raw.error)) ? 'limit' : 'error';
+    case 'Interrupt':
+      return 'interrupted';
+    case 'SessionEnd':
+      return 'cleared';
+    case 'Stop':
+    case 'SubagentStop': {
+      // A command in the background may be a server that never ends, so it is no reason to expect another turn.
+      const resumes =
+        listIn(raw.session_crons).length || listIn(raw.background_tasks).some(({ type }) => type !== 'shell');
+      if (resumes && raw.hook_event_name === 'Stop') return null;
+      return /[?？؟][\s*_"'”)]{0,9}$/.test(String(raw.last_assistant_message ?? '')) ? 'question' : 'turn-ended';
+    }
+    default:
+      return null;
+  }
 }
 
 function parse(raw: Record<string, unknown>): SessionEvent {
@@ -25,13 +64,16 @@ function parse(raw: Record<string, unknown>): SessionEvent {
   const [session, subAgent, transcript] = [text('session_id'), text('agent_id'), text('transcript_path')];
   return {
     kind: KINDS[text('hook_event_name')] ?? 'other',
+    halt: haltOf(raw),
+    text: text('prompt').slice(0, TEXT_CHARS) || text('last_assistant_message').slice(-TEXT_CHARS) || text('error'),
+    title: text('session_title'),
     session,
-    caller: `${session}/${subAgent}`,
-    mainCaller: `${session}/`,
+    caller: mainCallerOf(session) + subAgent,
+    mainCaller: mainCallerOf(session),
     cwd: text('cwd'),
     call: callOf(text('tool_use_id'), text('tool_name'), objectIn(raw.tool_input)),
     contextWindow: Number(objectIn(raw.context_window).context_window_size) || null,
-    prolonged: text('stop_hook_active') === 'true',
+    mayProlong: text('hook_event_name').endsWith('Stop') && text('stop_hook_active') !== 'true',
     // Claude Code moves an MCP call to the background after 120 s, but not a hook.
     mayWait: text('hold') === 'yes',
     // In a sub-agent, the path given is the parent's.
@@ -49,6 +91,8 @@ function format(answer: SessionAnswer): object {
       const permissionDecision = answer.kind === 'allow-call' ? 'allow' : 'deny';
       return output('PreToolUse', { permissionDecision, permissionDecisionReason: answer.reason });
     }
+    case 'acknowledge':
+      return objectIn(ACKNOWLEDGED);
     case 'permit':
       return output('PermissionRequest', { decision: { behavior: 'allow' } });
     case 'refuse':
@@ -78,5 +122,7 @@ export const CLAUDE_SESSIONS: SessionProtocol = {
   },
   hasRecorded: ({ transcript, call }) => mentions(transcript, `"${call.id}"`),
   hasResult: ({ transcript, call }) => mentions(transcript, `"tool_use_id":"${call.id}"`),
+  wasTold: ({ transcript }, text) => mentions(transcript, text),
+  mainCallerOf,
   showsDialog,
 };

@@ -14,6 +14,7 @@ import { findClaude } from './find';
 
 const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;
+const OLDEST_VERSION = '2.1.358';
 const COMMAND_TIMEOUT_MS = 60_000;
 const COPIED = ['.claude-plugin/plugin.json', 'hooks/hooks.json', 'skills/supervised-work/SKILL.md'];
 
@@ -75,9 +76,19 @@ async function pluginState(claudePath: string): Promise<'absent' | 'disabled' | 
   return plugin ? (plugin.enabled ? 'enabled' : 'disabled') : 'absent';
 }
 
+/** An older one may drop hooks that it does not know, and so every gate, without a word. */
+async function checkVersion(claudePath: string): Promise<void> {
+  const options = { env: claudeEnv(), timeoutMs: COMMAND_TIMEOUT_MS };
+  const version = /\d+\.\d+\.\d+/.exec((await execute(findClaude(claudePath), ['--version'], options)).stdout)?.[0];
+  if (version && version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) >= 0) return;
+  throw new Error(
+    `Claude Code ${version ?? 'of unknown version'} is too old: gates need ${OLDEST_VERSION} or later. Run "claude update".`,
+  );
+}
+
 async function connect(claudePath: string): Promise<string> {
-  findClaude(claudePath);
   checkClaudeSettings();
+  await checkVersion(claudePath);
   writePlugin();
   await pluginCommand(claudePath, 'marketplace', 'add', marketplaceDir());
   const state = await pluginState(claudePath);
@@ -107,6 +118,7 @@ function isInstalled(claudePath: string): boolean {
 
 export const claudeConnection = (claudePath: string): Connection => ({
   state: async () => (isInstalled(claudePath) ? pluginState(claudePath) : 'missing'),
+  checkVersion: () => checkVersion(claudePath),
   connect: () => connect(claudePath),
   disconnect: () => disconnect(claudePath),
   followThisCopy: () => void (fs.existsSync(pluginDir()) && writePlugin()),

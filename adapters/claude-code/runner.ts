@@ -1,6 +1,7 @@
 import { RUNNERS } from '../../shared/runners';
 import type { Runner } from '../runner';
 import { findClaude } from './find';
+import { findAccount } from './login';
 import { ClaudeWorker } from './worker';
 
 /** Throws if Claude Code is not installed. */
@@ -9,6 +10,7 @@ export function claudeRunner(claudePath: string): Runner {
   return {
     name: RUNNERS.claude.name,
     can: { holdTools: true, relayPermissions: true, measureContext: true, capCost: true, takeMessages: false },
+    findAccount: () => findAccount(claudePath),
     startWorker: (spec) => new ClaudeWorker(claude, spec),
   };
 }

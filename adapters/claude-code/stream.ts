@@ -23,6 +23,13 @@ const lineSchema = z.object({
   subtype: maybe(z.string()),
   message: maybe(z.object({ content: z.array(blockSchema) })),
   mcp_servers: maybe(z.array(z.object({ name: z.string(), status: z.string() }))),
+  apiKeySource: maybe(z.string()),
+  /** A hook's. */
+  stdout: maybe(z.string()),
+  error: maybe(z.string()),
+  error_status: maybe(z.number()),
+  attempt: maybe(z.number()),
+  max_retries: maybe(z.number()),
   tool_use_result: z.optional(z.unknown()),
   response: maybe(z.object({ response: z.optional(z.unknown()) })),
   is_error: maybe(z.boolean()),

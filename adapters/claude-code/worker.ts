@@ -1,24 +1,58 @@
 // One headless Claude Code process, run through a guard that kills it if the app goes away.
 import { createInterface } from 'node:readline';
+import { ACCOUNT_WORDS, payerName } from '../../shared/payer';
 import { clip, messageOf, oneLine } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
 import { isObject } from '../../shared/validation';
 import type { Program } from '../../system/processes/execute';
 import { startGuarded, type Guarded } from '../../system/processes/guarded';
 import { sealKey } from '../../system/sealed-key';
-import type { Worker, WorkerSpec } from '../runner';
+import type { Worker, WorkerEnd, WorkerSpec } from '../runner';
 import { claudeEnv } from './environment';
+import { ACKNOWLEDGED, isLimit } from './hook-events';
+import { KEY_SOURCES } from './login';
 import { writePlugin } from './plugin';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';
 import { callOf } from './tool-calls';
 
 const SERVER = 'plugin:agenticos:aos';
 
+/** Other hooks fail open. This one denies every call while our server does not answer. */
+const FAIL_CLOSED = {
+  PreToolUse: [
+    {
+      matcher: '*',
+      hooks: [
+        { type: 'mcp_tool', server: SERVER, tool: 'hook', onFailure: 'block', input: { hook_event_name: 'Ping' } },
+      ],
+    },
+  ],
+};
+
+/** Why a worker that has just started must not go on. */
+function objection(init: StreamLine, hooked: boolean, { apiKey, account }: WorkerSpec): string | null {
+  if (!init.mcp_servers?.some(({ name, status }) => name === SERVER && status === 'connected'))
+    return 'the AgenticOS plugin did not load in it, so it could not be supervised';
+  if (!hooked)
+    return "its gates could not be enforced: Claude Code's managed settings keep the AgenticOS hooks from running";
+  const paying = KEY_SOURCES[init.apiKeySource ?? ''];
+  const promised = apiKey ? 'key-helper' : Object.values(KEY_SOURCES).find((each) => each === account);
+  if (paying === promised) return null;
+  return `it was about to be paid by ${ACCOUNT_WORDS[paying ?? 'login']}, and not by ${payerName(apiKey ? 'api' : 'claude', account)}`;
+}
+
 function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKeyHelper: string | undefined): string[] {
   // Given outright, so that the user's own settings cannot bypass prompts or turn the hooks off.
-  const settings = { disableAllHooks: false, permissions: { allow }, apiKeyHelper };
+  const settings = {
+    disableAllHooks: false,
+    hooks: FAIL_CLOSED,
+    permissions: { allow },
+    // A key in those settings would outrank ours.
+    ...(apiKeyHelper && { apiKeyHelper, env: { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: '' } }),
+  };
   return [
     ...STREAM_FLAGS,
+    '--include-hook-events',
     ...['--plugin-dir', writePlugin(), '--permission-mode', permissionMode, '--settings', JSON.stringify(settings)],
     ...(model ? ['--model', model] : []),
     ...(budgetUsd === undefined ? [] : ['--max-budget-usd', String(budgetUsd)]),
@@ -26,10 +60,13 @@ function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKe
 }
 
 export class ClaudeWorker implements Worker {
-  readonly ended: Promise<string>;
+  readonly ended: Promise<WorkerEnd>;
   readonly #spec: WorkerSpec;
   readonly #guard: Guarded;
   #cause: string | null = null;
+  #stopped = false;
+  #hooked = false;
+  #atLimit = false;
 
   constructor(claude: Program, spec: WorkerSpec) {
     this.#spec = spec;
@@ -55,24 +92,34 @@ export class ClaudeWorker implements Worker {
         (code) => this.#cause ?? `it exited with code ${code}. ${oneLine(stderr)}`.trim(),
         (error: unknown) => `it could not be started (${messageOf(error)})`,
       )
+      .then((cause) => ({ cause, atLimit: this.#atLimit }))
       .finally(key?.discard);
   }
 
-  stop(cause = 'it was stopped'): Promise<string> {
-    this.#cause ??= cause;
+  stop(cause = this.#cause ?? 'it was stopped'): void {
+    [this.#cause, this.#stopped] = [cause, true];
     this.#guard.stop();
-    return this.ended;
+  }
+
+  #followRetry({ error_status: status, error, attempt = 1, max_retries: most }: StreamLine): void {
+    // The first retry may renew a login that has expired.
+    if (error === 'authentication_failed' && attempt > 1)
+      return this.stop(`its key or login was refused (${status}). Check who pays in Settings`);
+    const text = `The model ${status ? `answered ${status}` : 'cannot be reached'}. Trying again, ${attempt} of ${most}.`;
+    this.#spec.onActivity(`! ${text}`);
+    this.#spec.onDelay(text);
   }
 
   #follow(line: StreamLine | null): void {
-    if (!line) return;
-    const { onActivity, onCost } = this.#spec;
-    // Hooks fail open, so a worker whose server did not start would run with no gates at all.
-    if (
-      line.subtype === 'init' &&
-      !line.mcp_servers?.some(({ name, status }) => name === SERVER && status === 'connected')
-    ) {
-      void this.stop('the AgenticOS plugin did not load in it, so it could not be supervised');
+    if (!line || this.#stopped) return;
+    const { onActivity, onCost, onDelay } = this.#spec;
+    this.#hooked ||= line.subtype === 'hook_response' && line.stdout === ACKNOWLEDGED;
+    const reason = line.subtype === 'init' && objection(line, this.#hooked, this.#spec);
+    if (reason) return this.stop(reason);
+    if (line.subtype === 'api_retry') return this.#followRetry(line);
+    if (line.type === 'assistant') {
+      this.#atLimit = isLimit(line.error);
+      onDelay(null);
     }
     for (const block of line.message?.content ?? []) {
       if (block.type === 'text' && line.type === 'assistant') onActivity(clip(oneLine(block.text ?? ''), 1000));
@@ -94,7 +141,7 @@ export class ClaudeWorker implements Worker {
     else
       this.#cause = line.is_error
         ? clip(oneLine(line.result ?? line.subtype ?? ''), 500)
-        : 'it ended its turn before the work was done';
+        : `it ended its turn before the work was done${line.result ? `, saying "${clip(oneLine(line.result), 300)}"` : ''}`;
     this.#guard.stdin.end();
   }
 }

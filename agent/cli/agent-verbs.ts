@@ -36,6 +36,7 @@ function contextFor(folder: StateFolder, seconds: number | undefined): Context {
       process: processRef(process.ppid || process.pid),
       lasting: false,
       session,
+      host: null,
       caller: null,
       ended: false,
       cwd: process.cwd(),
@@ -48,7 +49,7 @@ function contextFor(folder: StateFolder, seconds: number | undefined): Context {
 export async function runAgentVerb(folder: StateFolder, { verb, words, options }: Invocation): Promise<Outcome> {
   const [agent_id = '', message = ''] = words;
   const context = contextFor(folder, options.timeout);
-  if (verb === 'start') return start(context, { ...options, agent_id, total_stages: options.stages });
+  if (verb === 'start') return start(context, { ...options, agent_id: words[0], total_stages: options.stages });
   if (verb === 'fail') return fail(context, { agent_id, message });
   if (verb === 'wait') return (await import('../operations/wait')).wait(context, { agent_id, for: options.for ?? '' });
   const source = options.output;

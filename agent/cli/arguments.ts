@@ -47,8 +47,8 @@ const APP = [
 /** For each verb: its arguments, one line on what it does, its options, and any more that there is to say. */
 const VERBS = {
   start: [
-    '<ID>',
-    'Begin supervised work, or resume unfinished work under that id',
+    '[ID]',
+    'Begin supervised work, or resume unfinished work under that id. With no id, one is made from the task',
     [
       new Option('--task <TEXT>', 'one sentence on what you will do'),
       numeric('--stages <N>', 'how many stages it has'),

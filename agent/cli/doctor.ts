@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { findPayer } from '../../adapters/payers';
-import { defaultConnection, defaultRunner } from '../../adapters/registry';
+import { backendFor, defaultConnection, defaultRunner } from '../../adapters/registry';
 import { payerWords } from '../../shared/payer';
 import { DEFAULT_RUNNER } from '../../shared/runners';
+import type { Settings } from '../../shared/settings';
 import { messageOf, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
@@ -23,6 +24,14 @@ async function check(name: string, fix: string, test: () => Promise<string> | st
   } catch (error) {
     return { name, ok: false, detail: messageOf(error), fix };
   }
+}
+
+/** One tiny request, sent the way a review is. */
+async function tryProgram(settings: Settings): Promise<void> {
+  const backend = await backendFor('claude', settings, { apiKey: () => null, fetch });
+  const question = { model: settings.reviewerModel, system: 'Answer briefly.', prompt: 'Is 2 + 2 equal to 4?' };
+  const schema = { type: 'object', properties: { yes: { type: 'boolean' } } };
+  await backend.structured({ ...question, signal: AbortSignal.timeout(60_000) }, schema);
 }
 
 export async function doctor(folder: StateFolder) {
@@ -50,14 +59,17 @@ export async function doctor(folder: StateFolder) {
       return 'running';
     }),
     check('plugin', 'Run "agenticos connect".', async () => {
-      const state = await (await defaultConnection(settings)).state();
+      const connection = await defaultConnection(settings);
+      const state = await connection.state();
       if (state === 'missing') await defaultRunner(settings);
       if (state !== 'enabled') throw new Error(`The plugin is ${state} in ${DEFAULT_RUNNER.name}.`);
+      await connection.checkVersion();
       return 'installed and enabled';
     }),
     check('reviewer', `Set up an API key or a ${DEFAULT_RUNNER.name} login, and press Test in Settings.`, async () => {
       const payer = await findPayer(settings);
       if (payer.kind === 'none') throw new Error(payer.help);
+      if (payer.account) await tryProgram(settings);
       return payerWords(payer);
     }),
   ]);

@@ -3,7 +3,7 @@ import { findPayer } from '../../adapters/payers';
 import { missionNotes } from '../../shared/mission/implied';
 import { LAUNCH_FORMAT, newLaunch } from '../../shared/mission/launched';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { BOTH_CAN_PAY, PAYERS } from '../../shared/payer';
+import { BOTH_CAN_PAY, payerName } from '../../shared/payer';
 import { plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
@@ -32,8 +32,11 @@ async function launch(folder: StateFolder, mission: Mission, yes: boolean) {
   if (payer.kind === 'none') throw new Error(payer.help);
   if (payer.kind === 'ask') throw new Error(`${BOTH_CAN_PAY} Choose who pays in Settings.`);
   const places = await describeWorktrees(mission, settings.worktreeRoot);
-  console.error([`Workspace: ${mission.workspace}`, ...places, `Paid by ${PAYERS[payer.backend]}.`].join('\n'));
-  if (!yes && process.stdin.isTTY && !(await confirm())) throw new Error('Not launched.');
+  console.error(
+    [`Workspace: ${mission.workspace}`, ...places, `Paid by ${payerName(payer.backend, payer.account)}.`].join('\n'),
+  );
+  if (!yes && !process.stdin.isTTY) throw new Error('Not launched: there is no terminal to ask in. Add --yes.');
+  if (!yes && !(await confirm())) throw new Error('Not launched.');
 
   folder.ensure();
   if (!runningApp(folder)) await openApp([`--state-dir=${folder.root}`]);

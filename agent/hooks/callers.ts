@@ -1,11 +1,13 @@
 // Which caller in a session is which supervised agent.
 import type { SessionEvent } from '../../adapters/session';
 import { isNewerFormat } from '../../shared/format';
+import type { Halt } from '../../shared/halt';
 import { isSafeId, keyOf } from '../../shared/names';
-import { RECORD_FORMAT, type AgentRecord, type ProcessRef } from '../../shared/records';
+import { RECORD_FORMAT, type AgentRecord, type Owner, type ProcessRef } from '../../shared/records';
 import { isFinished } from '../../shared/row';
 import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
+import { isAlive, processRef } from '../../state/processes';
 import { changeRecord } from '../../state/records';
 import { isLive, taken } from '../operations/context';
 import { agentNamed } from './our-calls';
@@ -18,18 +20,24 @@ export class Callers {
   /** A stopped caller stays stopped, even after someone else starts its id afresh. */
   readonly #stopped = new Map<string, AgentRecord>();
 
-  readonly #host: ProcessRef | null;
+  /** Callers that have called `start` with no id, so that only their records can tell it. */
+  readonly #newcomers = new Set<string>();
+  readonly #server: ProcessRef | null;
 
-  constructor(folder: StateFolder, host: ProcessRef | null) {
-    this.#host = host;
+  constructor(folder: StateFolder, server: ProcessRef | null) {
+    this.#server = server;
     this.#folder = folder;
     this.#records = new FolderCache(folder.dir('agents'), RECORD_FORMAT).refreshAll();
     for (const { owner, row } of this.#records.values.values())
       if (owner?.caller) this.note(owner.caller, row.agent_id);
   }
 
-  get isEmpty(): boolean {
-    return this.#named.size === 0;
+  hasAgentIn(session: string): boolean {
+    return this.#newcomers.size > 0 || this.#ofSession(session).length > 0;
+  }
+
+  expectNewcomer(caller: string): void {
+    this.#newcomers.add(caller);
   }
 
   note(caller: string, agentId: string): void {
@@ -38,14 +46,18 @@ export class Callers {
 
   /** The unfinished agents that a caller is. An agent at a gate comes first. */
   async agentsOf(caller: string, { session }: SessionEvent): Promise<AgentRecord[]> {
+    if (this.#newcomers.delete(caller)) {
+      this.#records.refreshAll();
+      for (const { row } of this.#ofSession(session)) this.note(caller, row.agent_id);
+    }
     const agents: AgentRecord[] = [];
     for (const key of this.#named.get(caller) ?? []) {
       this.#records.refresh(key);
       let record = this.#records.values.get(key) ?? null;
       // The CLI knows its session but not its sub-agent, so the first hook to see it fills that in.
       const unclaimed = record?.owner?.caller === null && record.owner.session === session;
-      if (unclaimed || (record?.owner?.caller === caller && record.owner.ended))
-        record = await this.#setOwner(key, caller, false);
+      if (unclaimed || (record?.owner?.caller === caller && this.#hasLostTouch(record.owner)))
+        record = await this.#update(key, caller, { ended: false });
       // Continue and Copy prompt lift a Stop.
       if (record && !record.stopped && this.#stopped.get(caller)?.workId === record.workId)
         this.#stopped.delete(caller);
@@ -72,17 +84,49 @@ export class Callers {
     return sibling && row && !isFinished(row) ? taken(row.agent_id, owner.process.pid).message : null;
   }
 
-  async markEnded({ row }: AgentRecord, caller: string): Promise<void> {
-    await this.#setOwner(row.agent_id, caller, true);
+  /** Keeps the records of a caller's agents true to whether it is moving. */
+  async follow({ kind, caller, mainCaller, halt: cause, text }: SessionEvent, agents: AgentRecord[]): Promise<void> {
+    const halt = cause && { cause, text, at: Date.now() };
+    const ended = kind === 'turn-ended' && caller !== mainCaller;
+    for (const record of agents) {
+      if (ended || (!isFinished(record.row) && (halt || record.halt)))
+        await this.#update(record.row.agent_id, caller, { ended, halt });
+    }
   }
 
-  #setOwner(agentId: string, caller: string, ended: boolean): Promise<AgentRecord | null> {
+  async endSession({ session }: SessionEvent): Promise<void> {
+    this.#records.refreshAll();
+    const halt = { cause: 'cleared', text: '', at: Date.now() } as const;
+    for (const { row, owner } of this.#ofSession(session))
+      if (owner?.caller && !owner.ended) await this.#update(row.agent_id, owner.caller, { ended: true, halt });
+  }
+
+  /** Sub-agents outlive a restart of this server, but not one of their session, which also waits for a prompt then. */
+  async rejoin(session: string, mainCaller: string): Promise<void> {
+    for (const { row, owner, halt } of this.#ofSession(session)) {
+      if (!owner?.caller || owner.ended || !this.#hasLostTouch(owner)) continue;
+      const idle = halt ?? { cause: 'interrupted', text: 'Its session was resumed.', at: Date.now() };
+      if (owner.host?.pid === process.ppid) await this.#update(row.agent_id, owner.caller, { ended: false });
+      else if (owner.caller === mainCaller) await this.#update(row.agent_id, mainCaller, { ended: false, halt: idle });
+    }
+  }
+
+  #ofSession(session: string): AgentRecord[] {
+    return [...this.#records.values.values()].filter(
+      ({ owner, row, dismissed }) => owner?.session === session && row.status !== 'complete' && !dismissed,
+    );
+  }
+
+  /** Its record names a process that no longer speaks for it. */
+  #hasLostTouch({ ended, process: ref }: Owner): boolean {
+    return ended || (this.#server !== null && ref.pid !== this.#server.pid && !isAlive(ref));
+  }
+
+  #update(agentId: string, caller: string, { ended, ...change }: { ended: boolean; halt?: Halt | null }) {
+    const ours = this.#server && { process: this.#server, host: processRef(process.ppid), lasting: true };
     return changeRecord(this.#folder, agentId, (stored) =>
       stored?.owner && (stored.owner.caller ?? caller) === caller
-        ? {
-            ...stored,
-            owner: { ...stored.owner, ...(this.#host && { process: this.#host, lasting: true }), caller, ended },
-          }
+        ? { ...stored, ...change, owner: { ...stored.owner, ...ours, caller, ended } }
         : stored,
     );
   }

@@ -1,7 +1,7 @@
 // Recognises a call to one of our verbs, whether as a tool or as a command.
 import type { SessionCall } from '../../adapters/session';
 
-const CLI_CALL = /\bagenticos(?:\.cmd)?["']?\s+(start|stage|gate|wait|done|fail)\s+["']?([\p{L}\p{N}_.-]+)/u;
+const CLI_CALL = /\bagenticos(?:\.cmd)?["']?\s+(start|stage|gate|wait|done|fail)\s+["']?((?!-)[\p{L}\p{N}_.-]+)?/u;
 
 export const commandOf = ({ kind, subject }: SessionCall): string => (kind === 'command' ? subject : '');
 

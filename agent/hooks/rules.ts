@@ -1,5 +1,4 @@
 // Why a supervised agent's tool call is denied. docs/connecting.md says what these rules do not cover.
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { SessionEvent } from '../../adapters/session';
@@ -8,10 +7,10 @@ import { keyOf, stageRef } from '../../shared/names';
 import type { AgentRecord } from '../../shared/records';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
-import { isInside } from '../../state/read';
+import { isInside, realPath } from '../../state/read';
 import { expandHome, homeFile } from '../../state/settings-file';
 import { stoppedMessage } from '../operations/context';
-import { agentNamed, commandOf } from './our-calls';
+import { agentNamed, commandOf, verbOf } from './our-calls';
 
 /** Our verb and plain words, with nothing that a shell could chain, expand or redirect. */
 const PLAIN_CALL = /^agenticos +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
@@ -32,18 +31,16 @@ export function heldBack(event: SessionEvent, record: AgentRecord): string | nul
     : `The gate of ${id} timed out without an approval. End your turn.`;
 }
 
-export function notStarted(event: SessionEvent, agentId: string): string | null {
-  return isWayBack(event, agentId) ? null : `You are ${agentId}. Call the AgenticOS start tool before anything else.`;
+/** A helper is held with the agent that spawned it, unless it is about to become an agent itself. */
+export function helperHeldBack({ call }: SessionEvent, { row, gate, timedOut, stopped }: AgentRecord): string | null {
+  if (call.own) return null;
+  if (stopped) return stoppedMessage(row.agent_id);
+  if ((!gate && !timedOut) || call.findsTools || verbOf(call) === 'start') return null;
+  return `${row.agent_id}, which you work for, is at a gate and the operator has not approved. Do no more, and report what is left.`;
 }
 
-/** Follows links as far as the path exists. */
-function realPath(file: string): string {
-  try {
-    return fs.realpathSync.native(file);
-  } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
-  }
+export function notStarted(event: SessionEvent, agentId: string): string | null {
+  return isWayBack(event, agentId) ? null : `You are ${agentId}. Call the AgenticOS start tool before anything else.`;
 }
 
 const slashed = (text: string): string => text.replace(/\\+/g, '/').toLowerCase();

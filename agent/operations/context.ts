@@ -1,16 +1,19 @@
 // What every operation needs: the folder, who is calling, and the checks that they share.
 import { ID_RULE, isSafeId } from '../../shared/names';
 import { withContext } from '../../shared/record-steps';
-import { ACTIVITY_FORMAT, type AgentRecord, type Owner } from '../../shared/records';
+import { ACTIVITY_FORMAT, isPresent, type AgentRecord, type Owner } from '../../shared/records';
 import { clip } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { peekPrivate } from '../../state/private-file';
 import { isAlive } from '../../state/processes';
 import { changeRecord } from '../../state/records';
+import { checkClaim } from './claims';
 
 export interface Context {
   folder: StateFolder;
   self: Owner;
+  /** The call came from a session in which our hooks do not run. */
+  unhooked?: boolean;
   /** Ends a wait early: a deadline, or the caller giving up. */
   signal: AbortSignal;
   /** Something that the caller should hear before a wait ends. */
@@ -35,7 +38,7 @@ export function checkId(agentId: string): void {
     throw new Error(`${JSON.stringify(clip(agentId, 80))} cannot be an agent id. Use ${ID_RULE}.`);
 }
 
-export const isLive = (owner: Owner | null): owner is Owner => owner !== null && !owner.ended && isAlive(owner.process);
+export const isLive = (owner: Owner | null): owner is Owner => owner !== null && isPresent(owner, isAlive);
 
 /** Sub-agents share one process, so a different caller in the same session is someone else. */
 export function isSomeoneElse(owner: Owner, self: Owner): boolean {
@@ -52,16 +55,18 @@ export const stoppedMessage = (agentId: string): string =>
   `The operator stopped ${agentId}. Do no more work, call no more tools, and end your turn.`;
 
 /** The record of an agent that this caller may move, brought up to date with its measured context. */
-export function own({ folder, self }: Context, agentId: string, record: AgentRecord | null): AgentRecord {
+export function own(context: Context, agentId: string, record: AgentRecord | null): AgentRecord {
+  const { folder, self } = context;
   if (!record || record.dismissed) throw new Error(`${agentId} has not started. Check the id, or call start first.`);
   const { owner, row } = record;
   const held = isLive(owner) && owner.lasting;
   if (held && isSomeoneElse(owner, self)) throw taken(agentId, owner.process.pid);
   if (record.stopped) throw new Error(stoppedMessage(agentId));
   if (row.status === 'complete') throw new Error(`${agentId} is complete. To begin new work, call start.`);
+  checkClaim(context, agentId, record);
   if (row.status === 'error') throw new Error(`${agentId} is in error (${row.error_msg}). Call start to resume it.`);
   const sameShell = !self.lasting && owner?.lasting === false && owner.session === self.session;
-  const owned = sameShell || (held && owner.session === self.session) ? record : { ...record, owner: self };
+  const owned = sameShell || (held && owner.session === self.session) ? record : { ...record, owner: self, halt: null };
   const activity = peekPrivate(folder.fileOf('activity', agentId), ACTIVITY_FORMAT);
   const pct = activity?.workId === record.workId ? activity.contextPct : null;
   return pct === null || pct === row.context_pct_used ? owned : withContext(owned, pct);

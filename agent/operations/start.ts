@@ -1,17 +1,19 @@
 import path from 'node:path';
 import { spelled } from '../../shared/as-typed';
-import type { Assignment } from '../../shared/mission/assignment';
+import { workOf, type Assignment } from '../../shared/mission/assignment';
 import { keyOf, stageRef } from '../../shared/names';
-import { freshRecord, withRow } from '../../shared/record-steps';
+import { firstRow, freshRecord, withRow, type Work } from '../../shared/record-steps';
 import type { AgentRecord } from '../../shared/records';
-import { DOMAINS, errorCodeIn, isWaiting, progressAt, rowSchema, shownStage, type Row } from '../../shared/row';
+import { DOMAINS, errorCodeIn, isWaiting, rowSchema, shownStage, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import { parseOrThrow } from '../../shared/validation';
 import { readAssignment } from '../../state/assignments';
 import { moveOutputs, resolveRef } from '../../state/outputs';
 import { isAlive } from '../../state/processes';
+import { projectOf } from '../../state/project';
 import { changeRecord, readAgent } from '../../state/records';
 import { newId } from '../../state/write';
+import { checkClaim, idFromTask } from './claims';
 import {
   checkId,
   isLive,
@@ -24,7 +26,7 @@ import {
 } from './context';
 
 export interface StartRequest {
-  agent_id: string;
+  agent_id?: string | undefined;
   domain?: string | undefined;
   task?: string | undefined;
   total_stages?: number | undefined;
@@ -32,31 +34,24 @@ export interface StartRequest {
   parent?: string | undefined;
 }
 
-/** A mission outranks what the agent says of itself. */
-function firstRow(request: StartRequest, assignment: Assignment | null): Row {
-  const domain = assignment?.domain ?? spelled(DOMAINS, request.domain ?? 'general');
-  const task = assignment?.task ?? oneLine(request.task ?? '');
-  const total = assignment?.stages.length ?? request.total_stages;
+const UNHOOKED =
+  'The AgenticOS hooks do not run in its session, so nothing holds it at a gate. Its settings may turn hooks off.';
+
+function describedWork(agentId: string, request: StartRequest): Work {
+  const domain = spelled(DOMAINS, request.domain ?? 'general');
+  const task = oneLine(request.task ?? '');
+  const { total_stages } = request;
   if (!domain) throw new Error(`The domain must be one of ${DOMAINS.join(', ')}. Call start again with one of them.`);
   if (!task) throw new Error('The task is empty. Call start again with one sentence on what you will do.');
-  if (total === undefined) throw new Error('The number of stages is missing. Call start again with it.');
-  const row = {
-    agent_id: request.agent_id,
-    domain,
-    task,
-    stage_label: assignment?.stages[0]?.label ?? (oneLine(request.label ?? '') || 'Stage 1'),
-    stage: 1,
-    total_stages: total,
-    progress_pct: total >= 1 ? progressAt(1, total) : 0,
-    status: 'active',
-    context_pct_used: 0,
-    output_ref: stageRef(request.agent_id, 1),
-    awaiting: null,
-    error_msg: null,
-    spawned_by: request.parent ?? null,
-    reviewer_verdict: null,
-    updated_at: '',
-  };
+  if (total_stages === undefined) throw new Error('The number of stages is missing. Call start again with it.');
+  const stage_label = oneLine(request.label ?? '') || 'Stage 1';
+  return { agent_id: agentId, domain, task, stage_label, total_stages, spawned_by: null };
+}
+
+/** A mission outranks what the agent says of itself. */
+function rowFor(agentId: string, request: StartRequest, assignment: Assignment | null): Row {
+  const work = assignment ? workOf(agentId, assignment) : describedWork(agentId, request);
+  const row = firstRow({ ...work, spawned_by: request.parent ?? null });
   return parseOrThrow(rowSchema, row, 'Correct this and call start again');
 }
 
@@ -71,9 +66,11 @@ function checkFree({ self }: Context, { row, owner, gate, stopped }: AgentRecord
 /** The unfinished work under this id, whether a connected agent or a file agent left it. */
 function unfinished(context: Context, agentId: string, stored: AgentRecord | null): AgentRecord | null {
   const source = readAgent(context.folder, agentId, stored);
-  if (source?.kind === 'connected' && !source.record.dismissed) checkFree(context, source.record);
+  const record = source?.kind === 'connected' && !source.record.dismissed ? source.record : null;
+  if (source?.row.status !== 'complete') checkClaim(context, agentId, record);
+  if (record) checkFree(context, record);
   if (!source || source.row.status === 'complete') return null;
-  if (source.kind === 'connected') return source.record.dismissed ? null : source.record;
+  if (source.kind === 'connected') return record;
   const { row: fileRow } = source;
   const mustGate = isWaiting(fileRow) || errorCodeIn(fileRow) === 'ApprovalTimeout';
   return { ...freshRecord(newId(), { ...fileRow, stage: shownStage(fileRow) }, Date.now()), mustGate };
@@ -91,7 +88,7 @@ function checkSameWork({ task, total_stages: total }: StartRequest, row: Row): v
 
 function briefing({ folder }: Context, { row, gate, mustGate, timedOut }: AgentRecord, resumed: boolean): string {
   const where = `stage ${row.stage} of ${row.total_stages}`;
-  if (!resumed) return `Started. Work on ${where}, then call stage, gate or done with its output.`;
+  if (!resumed) return `Started as ${row.agent_id}. Work on ${where}, then call stage, gate or done with its output.`;
   if (gate) return `Resumed at the open gate of ${where}. Call gate, with no output, to wait for the decision.`;
   if (timedOut) return `Resumed at ${where}, which is still not approved. Call gate with its output again.`;
   const earlier =
@@ -101,7 +98,7 @@ function briefing({ folder }: Context, { row, gate, mustGate, timedOut }: AgentR
 
 export async function start(context: Context, request: StartRequest): Promise<Outcome> {
   const { folder, self } = context;
-  const { agent_id: agentId } = request;
+  const agentId = request.agent_id ?? idFromTask(folder, request.task ?? '');
   checkId(agentId);
   if (request.parent) checkId(request.parent);
   const assignment = readAssignment(folder, agentId);
@@ -110,26 +107,33 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
   }
   if (assignment?.worktree?.next) throw new Error(`The worktree of ${agentId} is not ready yet. End your turn.`);
   // Bad input is refused before anything is created, even when there is work to resume.
-  if (request.task !== undefined) firstRow(request, assignment);
+  if (request.task !== undefined || !request.agent_id) rowFor(agentId, request, assignment);
   folder.ensure();
+  const halt = context.unhooked ? ({ cause: 'not-enforced', text: UNHOOKED, at: Date.now() } as const) : null;
+  const arrival = { owner: self, halt, waitingFor: null };
+  const project = projectOf(self.cwd);
 
   let resumed = false;
   const record = await changeRecord(folder, agentId, (stored) => {
+    if (!request.agent_id && stored) throw new Error('Another agent has just taken that id. Call start again.');
     const earlier = unfinished(context, agentId, stored);
     resumed = earlier !== null;
     if (earlier) {
       if (!assignment) checkSameWork(request, earlier.row);
       const active = { status: 'active', awaiting: null, error_msg: null, reviewer_verdict: null } as const;
-      return withRow({ ...earlier, owner: self, waitingFor: null }, earlier.gate ? {} : active);
+      return withRow(
+        { ...earlier, ...arrival, project: (!assignment && earlier.project) || project },
+        earlier.gate ? {} : active,
+      );
     }
     if (assignment && stored?.row.status === 'complete') {
       throw new Error(
         `${agentId} has finished its part of the mission "${assignment.mission}". Use another id for new work.`,
       );
     }
-    const fresh = freshRecord(newId(), firstRow(request, assignment), Date.now());
+    const fresh = freshRecord(newId(), rowFor(agentId, request, assignment), Date.now());
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
-    return { ...fresh, owner: self };
+    return { ...fresh, ...arrival, project };
   });
   return outcomeOf(record, briefing(context, record, resumed));
 }

@@ -1,6 +1,7 @@
 import { isPast } from '../../shared/approval';
 import { keyOf, parseDependency, stageRef, type Dependency } from '../../shared/names';
 import { withRow } from '../../shared/record-steps';
+import { isGone, type AgentRecord } from '../../shared/records';
 import { writtenAt, type Row } from '../../shared/row';
 import { wasDelivered } from '../../shared/supervision/delivery';
 import { MEMORY_FORMAT, type Tracked } from '../../shared/supervision/memory';
@@ -8,6 +9,8 @@ import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { resolveRef } from '../../state/outputs';
 import { peekPrivate } from '../../state/private-file';
+import { isAlive } from '../../state/processes';
+import { isInProject } from '../../state/project';
 import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
@@ -25,20 +28,25 @@ function walkedPastGate(agent: Tracked, stage: number): boolean {
   return Boolean(unopened) || skipped.some((each) => each <= stage);
 }
 
-/** A dismissed agent counts only if it worked in the waiter's time. An earlier one merely had the same id. */
-function find(folder: StateFolder, agentId: string, since: number): { row: Row; remembered?: Tracked } | null {
+/** Work that ended before the waiter began merely had the same id, unless it was completed in the same project. */
+function isPresentWork(folder: StateFolder, record: AgentRecord, waiter: AgentRecord): boolean {
+  const { row, dismissed, project } = record;
+  if (writtenAt(row) + 1000 > waiter.startedAt || readAssignment(folder, row.agent_id)) return true;
+  if (dismissed || row.status === 'error') return false;
+  if (row.status === 'complete') return !project || !waiter.project || isInProject(project, waiter.project);
+  return !isGone(record, isAlive);
+}
+
+function find(folder: StateFolder, agentId: string, waiter: AgentRecord): { row: Row; remembered?: Tracked } | null {
   const source = readAgent(folder, agentId);
-  if (source?.kind === 'connected') {
-    const { record } = source;
-    const current = !record.dismissed || writtenAt(record.row) + 1000 > since || readAssignment(folder, agentId);
-    return current ? record : null;
-  }
+  if (source?.kind === 'connected') return isPresentWork(folder, source.record, waiter) ? source.record : null;
   const remembered = peekPrivate(folder.memory, MEMORY_FORMAT)?.agents.find(
     ({ row }) => keyOf(row.agent_id) === keyOf(agentId),
   );
-  const row =
-    source?.row ?? (remembered && (!remembered.hidden || remembered.changedAt > since) ? remembered.row : null);
-  return row && { row, remembered };
+  const recent = remembered && remembered.changedAt > waiter.startedAt;
+  const row = source?.row ?? (remembered && (!remembered.hidden || recent) ? remembered.row : null);
+  const failedEarlier = row?.status === 'error' && !recent && !(writtenAt(row) + 1000 > waiter.startedAt);
+  return row && !failedEarlier ? { row, remembered } : null;
 }
 
 function isApproved(
@@ -69,7 +77,7 @@ export async function wait(context: Context, request: { agent_id: string; for: s
   refuseAtGate(record);
   const { stage_label: label } = record.row;
   const name = `${other.agentId}${other.stage ? ` stage ${other.stage}` : ''}`;
-  const relabel = async (stage_label: string, waitingFor: Dependency | null): Promise<void> => {
+  const relabel = async (stage_label: string, waitingFor: AgentRecord['waitingFor']): Promise<void> => {
     if (stage_label === record.row.stage_label) return;
     record = await change(context, agentId, (stored) =>
       withRow({ ...own(context, agentId, stored), waitingFor }, { stage_label }),
@@ -78,15 +86,14 @@ export async function wait(context: Context, request: { agent_id: string; for: s
 
   const row = await waitFor([folder.root, folder.internal], context.signal, async () => {
     own(context, agentId, readRecord(folder, agentId));
-    const found = find(folder, other.agentId, record.startedAt);
+    const found = find(folder, other.agentId, record);
     if (found && isApproved(found, other)) return found.row;
-    await relabel(`Waiting for ${name}${found ? '' : ', which has not started'}`, other);
+    const missingSince = found || readAssignment(folder, other.agentId) ? null : Date.now();
+    await relabel(`Waiting for ${name}${found ? '' : ', which has not started'}`, { ...other, missingSince });
     return null;
   }).finally(() => relabel(label, null));
   if (!row) {
-    const why = find(folder, other.agentId, record.startedAt)
-      ? 'is not approved yet'
-      : 'has not started, so check the id';
+    const why = find(folder, other.agentId, record) ? 'is not approved yet' : 'has not started, so check the id';
     return { action: 'waiting', ...outcomeOf(record, `${request.for} ${why}. Call wait again.`), outputs: [] };
   }
   // It may be this run's work, finished early, or that of an earlier agent with the same id.

@@ -1,7 +1,8 @@
 import { Notification } from 'electron';
-import { callsOf, type Call } from '../../shared/attention';
+import { callsOf, callsOfSession, type Call } from '../../shared/attention';
 import type { Card } from '../../shared/card';
 import type { Destination } from '../../shared/ipc';
+import type { SessionView } from '../../shared/sessions';
 import type { Settings } from '../../shared/settings';
 import { clip, duration, oneLine } from '../../shared/text';
 import { log } from '../../system/log';
@@ -31,12 +32,13 @@ export class Notifier {
     this.#needs = needs;
   }
 
-  update(cards: Card[]): void {
+  update(cards: Card[], sessions: SessionView[]): void {
     const before = this.#open;
     this.#open = new Map(
-      cards
-        .flatMap(callsOf)
-        .map((call) => [call.key, before.get(call.key) ?? { call, since: Date.now(), toldAt: null }]),
+      [...cards.flatMap(callsOf), ...sessions.flatMap(callsOfSession)].map((call) => [
+        call.key,
+        before.get(call.key) ?? { call, since: Date.now(), toldAt: null },
+      ]),
     );
     this.#withdraw((key) => !this.#open.has(key));
     if ([...this.#open.values()].some(({ toldAt }) => toldAt === null))
@@ -91,7 +93,7 @@ export class Notifier {
     const [first] = calls;
     if (!first || !this.#needs.settings().notifications || this.#needs.isFocused() || !Notification.isSupported())
       return;
-    const agents = [...new Set(calls.map(({ agentId }) => agentId))];
+    const agents = [...new Set(calls.map(({ who }) => who))];
     const { title, body } =
       agents.length === 1 ? first : { title: `${agents.length} agents need you`, body: agents.join(', ') };
     const notification = new Notification({
@@ -100,7 +102,7 @@ export class Notifier {
       icon: iconFile('app.png'),
     });
     const stillOpen = (): Call => calls.find(({ key }) => this.#open.has(key)) ?? first;
-    notification.on('click', () => this.#needs.show({ view: 'agents', agentId: stillOpen().agentId }));
+    notification.on('click', () => this.#needs.show({ view: 'agents', agentId: stillOpen().agentId ?? undefined }));
     // macOS shows notifications only for a signed app.
     notification.on('failed', (_event, error) => log(`A notification was not shown: ${error}`));
     this.#shown.set(

@@ -1,8 +1,9 @@
 import { app, Menu, Tray } from 'electron';
-import { hasFailed, isWorking, longestWaitingFirst } from '../../shared/attention';
+import { hasFailed, isWorking, longestWaitingFirst, sessionsWaiting } from '../../shared/attention';
 import type { Card } from '../../shared/card';
-import type { Destination } from '../../shared/ipc';
-import { clip, oneLine, plural } from '../../shared/text';
+import type { AppState, Destination } from '../../shared/ipc';
+import { NEED_WORDS } from '../../shared/supervision/needs';
+import { clip, folderName, oneLine, plural } from '../../shared/text';
 import { trayImage } from './icons';
 
 const MENU_AGENTS = 12;
@@ -26,32 +27,37 @@ export class StatusTray {
     if (process.platform === 'darwin') this.#tray.on('right-click', () => this.#tray.popUpContextMenu(this.#menu));
   }
 
-  draw(cards: Card[], problems: number): void {
+  draw(cards: Card[], state: AppState): void {
+    const problems = state.problems.length;
     const waiting = longestWaitingFirst(cards);
+    const sessions = sessionsWaiting(state.sessions);
+    const needs = waiting.length + sessions.length;
     const failed = cards.filter(hasFailed);
     const working = cards.filter(isWorking).length;
-    const icon = waiting.length
-      ? `needs-${Math.min(10, waiting.length)}`
+    const icon = needs
+      ? `needs-${Math.min(10, needs)}`
       : failed.length || problems
         ? 'error'
         : working
           ? 'working'
           : 'idle';
     const counts = [
-      waiting.length && `${waiting.length} ${waiting.length === 1 ? 'needs' : 'need'} you`,
+      needs && `${needs} ${needs === 1 ? 'needs' : 'need'} you`,
       failed.length && plural(failed.length, 'error'),
       problems && plural(problems, 'problem'),
       working && `${working} working`,
     ];
     const tip = `AgenticOS: ${counts.filter(Boolean).join(', ') || 'idle'}`;
-    const listed = [...waiting, ...failed].slice(0, MENU_AGENTS).map((card) => ({
-      agentId: card.id,
+    const listed = [
+      ...[...waiting, ...failed].map((card) => ({
+        agentId: card.id as string | undefined,
+        text: `${card.id}: ${hasFailed(card) ? (card.error ?? 'process gone') : card.need && !card.gate ? NEED_WORDS[card.need.cause].says : card.stageLabel}`,
+      })),
+      ...sessions.map(({ project, why }) => ({ agentId: undefined, text: `${folderName(project)}: ${why}` })),
+    ]
+      .slice(0, MENU_AGENTS)
       // A menu reads & as a mnemonic.
-      label: clip(
-        oneLine(`${card.id}: ${hasFailed(card) ? (card.error ?? 'process gone') : card.stageLabel}`),
-        60,
-      ).replaceAll('&', '&&'),
-    }));
+      .map(({ agentId, text }) => ({ agentId, label: clip(oneLine(text), 60).replaceAll('&', '&&') }));
     const drawn = JSON.stringify([icon, tip, listed]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
@@ -69,7 +75,7 @@ export class StatusTray {
       { type: 'separator' },
       { label: 'Quit', click: () => app.quit() },
     ]);
-    if (process.platform === 'darwin') this.#tray.setTitle(waiting.length ? String(waiting.length) : '');
+    if (process.platform === 'darwin') this.#tray.setTitle(needs ? String(needs) : '');
     else this.#tray.setContextMenu(this.#menu);
   }
 }

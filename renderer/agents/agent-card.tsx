@@ -1,6 +1,7 @@
 import { memo, useState } from 'react';
 import type { Card } from '../../shared/card';
 import { CONTEXT_GATE_PCT } from '../../shared/context-gate';
+import { folderName } from '../../shared/text';
 import { unsettle } from '../arming';
 import { offerOf, set, useStore } from '../store';
 import { CardActions } from './card-actions';
@@ -60,6 +61,7 @@ interface Props {
 export const AgentCard = memo(function AgentCard({ id, top, column, columns, child }: Props) {
   const card = useStore(({ cards }) => cards.get(id));
   const selected = useStore(({ selectedId }) => selectedId === id);
+  const [fits, setFits] = useState(false);
   const [place, setPlace] = useState(`${top},${column}`);
   if (place !== `${top},${column}`) {
     unsettle(id);
@@ -86,6 +88,11 @@ export const AgentCard = memo(function AgentCard({ id, top, column, columns, chi
             {GLYPHS[card.domain]}
           </span>
           <h2 title={id}>{id}</h2>
+          {card.project && !card.demo && (
+            <span className="project" title={card.project}>
+              {folderName(card.project)}
+            </span>
+          )}
           {card.demo && <span className="tag">demo</span>}
           <StateLabel card={card} />
         </div>
@@ -95,9 +102,9 @@ export const AgentCard = memo(function AgentCard({ id, top, column, columns, chi
         </p>
         <StageTrack card={card} />
         <Meters card={card} />
-        <CardNews card={card} />
+        <CardNews card={card} onFit={setFits} />
         {/* New buttons for each gate, so that focus left on one cannot press its successor. */}
-        <CardActions key={offerOf(card)} card={card} onRead={open} />
+        <CardActions key={offerOf(card)} card={card} fits={fits} onRead={open} />
       </div>
     </article>
   );

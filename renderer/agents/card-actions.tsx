@@ -1,6 +1,8 @@
 import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
-import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend } from '../actions';
+import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
+import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend, stop } from '../actions';
+import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
 
@@ -67,16 +69,37 @@ export function ContinueButton({ card: { id, errorCode } }: { card: Card }) {
   return <button onClick={() => continueAgent(id)}>{retry ? 'Retry…' : 'Continue…'}</button>;
 }
 
-export function CardActions({ card, onRead }: { card: Card; onRead(): void }) {
-  const { gate, state } = card;
+/** The way on for an agent that has stopped moving. */
+function NeedActions({ card, need }: { card: Card; need: Need }) {
+  const { missionId, awaitsWorker } = card;
+  if (awaitsWorker && missionId) {
+    return (
+      <BusyButton className="primary" onPress={() => act('resumeMission', { missionId })}>
+        Resume mission
+      </BusyButton>
+    );
+  }
+  return (
+    <>
+      <span className="muted advice">{NEED_WORDS[need.cause].advice}</span>
+      {card.canStop && <button onClick={() => stop(card)}>Stop…</button>}
+    </>
+  );
+}
+
+/** `fits`: the card has room for the whole of its request. */
+export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean; onRead(): void }) {
+  const { gate, state, need } = card;
   const [request] = card.requests;
+  const whole = request?.whole && fits;
   if (request && !request.answerable) return <p className="muted">Answer it in its terminal.</p>;
   if (!request && gate?.answers.length && state !== 'gone') return <GateActions card={card} gate={gate} />;
   const atRest = ['done', 'error', 'stopped', 'gone', 'quiet'].includes(state);
   return (
     <div className="buttons">
-      {request?.whole && <RequestButtons card={card} requestId={request.id} />}
-      {request && !request.whole && (
+      {!request && need && state === 'needs-you' && <NeedActions card={card} need={need} />}
+      {request && whole && <RequestButtons card={card} requestId={request.id} />}
+      {request && !whole && (
         <button className="primary" onClick={onRead}>
           Read the request
         </button>

@@ -1,4 +1,7 @@
-import type { Card } from '../../shared/card';
+import { useLayoutEffect, useRef } from 'react';
+import type { Card, RequestView } from '../../shared/card';
+import { NEED_WORDS } from '../../shared/supervision/needs';
+import { oneLine } from '../../shared/text';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -7,14 +10,45 @@ export const jobWords = ({ kind, queued, error }: NonNullable<NonNullable<Card['
   return error ? `${name} failed: ${error}` : queued ? `${name} is queued.` : `${name} is running…`;
 };
 
+/** A question stands at the end of what an agent says. */
+const lastWords = (text: string): string => oneLine(text.trim().split('\n').at(-1) ?? '').slice(-300);
+
+interface RequestLineProps {
+  request: RequestView;
+  count: number;
+  /** Told whether the card has room for all of the text. */
+  onFit(fits: boolean): void;
+}
+
+function RequestLine({ request: { tool, gist }, count, onFit }: RequestLineProps) {
+  const ref = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
+    const line = ref.current as HTMLElement;
+    const room = line.parentElement as HTMLElement;
+    const measure = (): void => onFit([line, room].every((box) => box.scrollHeight <= box.clientHeight + 1));
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(line);
+    return () => observer.disconnect();
+  }, [count, onFit]);
+  return (
+    <div className="news">
+      <p ref={ref}>
+        <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {tool}: <code>{gist}</code>
+      </p>
+    </div>
+  );
+}
+
 /** Two lines, the most pressing first. The reading pane has all of it in full. */
-export function CardNews({ card: { gate, requests, error, warnings, tool, received, state } }: { card: Card }) {
+export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): void }) {
+  const { gate, requests, error, warnings, tool, received, state, need } = card;
   const [request] = requests;
+  if (request) return <RequestLine key={request.id} request={request} count={requests.length} onFit={onFit} />;
   const lines = [
-    request && (
-      <p key="request">
-        <strong>Permission{requests.length > 1 && ` (1 of ${requests.length})`}</strong> for {request.tool}:{' '}
-        <code>{request.gist}</code>
+    need && !error && (
+      <p key="need" dir="auto">
+        <strong>It {NEED_WORDS[need.cause].says}.</strong> {lastWords(need.text)}
       </p>
     ),
     error && (
@@ -29,7 +63,7 @@ export function CardNews({ card: { gate, requests, error, warnings, tool, receiv
     ),
     gate?.sent && (
       <p key="sent">
-        {ACTION_WORDS[gate.sent]} sent. {gate.holdUp}
+        {ACTION_WORDS[gate.sent]} {need ? 'is kept until it asks again' : 'sent'}. {gate.holdUp}
       </p>
     ),
     gate?.verdict && (

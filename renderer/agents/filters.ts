@@ -29,7 +29,7 @@ interface Filtered {
 export function visibleIds({ cards, search, status, domain }: Filtered): string[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (card: Card): boolean => {
-    const text = [card.id, card.task, card.stageLabel, card.mission, card.error].join('\n').toLowerCase();
+    const text = [card.id, card.task, card.stageLabel, card.project, card.mission, card.error].join('\n').toLowerCase();
     return words.every((word) => text.includes(word));
   };
   return [...cards.values()]

@@ -13,7 +13,9 @@ function Elapsed({ since }: { since: number }) {
 const LABELS = {
   'needs-you': '● needs you',
   sent: '➜ sent',
+  starting: '○ starting',
   working: '○ working',
+  waiting: '◌ waiting for other work',
   quiet: '◌ quiet for',
   gone: '✕ process gone',
   paused: '■ paused',

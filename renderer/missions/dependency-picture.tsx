@@ -19,6 +19,7 @@ export function memberWords(member: MemberView, paused: boolean): string {
     manual: 'ready for your terminal',
     working: member.stage ? `working, ${stage}` : 'starting',
     'at-gate': `at its gate, ${stage}`,
+    'needs-you': `needs you, ${stage}`,
     halted: 'halted',
     done: 'complete',
   };

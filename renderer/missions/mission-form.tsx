@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Reply } from '../../shared/ipc';
-import { PAYERS, type BackendName } from '../../shared/payer';
+import { payerName, type BackendName } from '../../shared/payer';
 import { DEFAULT_RUNNER } from '../../shared/runners';
 import { messageOf, plural } from '../../shared/text';
 import { confirm, oncePayerIsKnown, toast } from '../actions';
@@ -53,7 +53,13 @@ function LaunchDialog({
         <code>{checked.workspace}</code>
       </p>
       {!ownTerminals && (
-        <p>{backend ? <strong>Paid by {PAYERS[backend]}.</strong> : payer?.kind === 'none' && payer.help}</p>
+        <p>
+          {backend ? (
+            <strong>Paid by {payerName(backend, payer?.account)}.</strong>
+          ) : (
+            payer?.kind === 'none' && payer.help
+          )}
+        </p>
       )}
       {!ownTerminals && (
         <p>

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { LandingChoice } from '../../shared/mission/landing';
 import type { MemberView, MissionView } from '../../shared/mission/views';
-import { PAYERS } from '../../shared/payer';
+import { payerName } from '../../shared/payer';
 import { dollars } from '../../shared/text';
 import { act, confirm, continueAgent, stop, toast } from '../actions';
 import { goTo, useStore } from '../store';
@@ -56,7 +56,9 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
             state !== 'halted' &&
             state !== 'queued' &&
             state !== 'preparing' && <button onClick={() => stop(card)}>Stop…</button>}
-          {state === 'preparing' && <BusyButton onPress={() => act('stopPreparing', { agentId })}>Stop</BusyButton>}
+          {(state === 'preparing' || (state === 'working' && !card)) && (
+            <BusyButton onPress={() => act('stopPreparing', { agentId })}>Stop</BusyButton>
+          )}
           {state === 'halted' && <button onClick={() => continueAgent(agentId)}>Continue…</button>}
           {['manual', 'queued', 'halted'].includes(state) && <BusyButton onPress={copy}>Copy prompt</BusyButton>}
           <button aria-expanded={logOpen} onClick={() => setLogOpen(!logOpen)}>
@@ -64,10 +66,19 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
           </button>
         </div>
       </div>
+      {member.note && <p className="warning">{member.note}</p>}
       {member.error && <p className="bad lines">{member.error}</p>}
       {logOpen && <ActivityLog agentId={agentId} />}
     </li>
   );
+}
+
+function standingOf({ state, members, obstacles }: MissionView): string {
+  const has = (...states: MemberView['state'][]): boolean => members.some((each) => states.includes(each.state));
+  if (state === 'archiving') return '■ partly archived';
+  if (members.every((each) => each.state === 'done')) return obstacles.length ? '● needs you' : '✓ finished';
+  if (state === 'paused') return '■ paused';
+  return has('queued', 'preparing', 'manual', 'working', 'at-gate') ? '○ running' : '● needs you';
 }
 
 export function MissionPanel({ mission }: { mission: MissionView }) {
@@ -89,8 +100,7 @@ export function MissionPanel({ mission }: { mission: MissionView }) {
       <div className="mission-head">
         <h2>{mission.name}</h2>
         <span>
-          {halfArchived ? '■ partly archived' : finished ? '✓ finished' : paused ? '■ paused' : '○ running'} ·{' '}
-          {dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0))}
+          {standingOf(mission)} · {dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0))}
         </span>
         <div className="buttons end">
           {!finished && !halfArchived && mission.backend && (
@@ -108,7 +118,7 @@ export function MissionPanel({ mission }: { mission: MissionView }) {
       </div>
       <p className="muted">
         <code>{mission.workspace}</code> ·{' '}
-        {mission.backend ? `paid by ${PAYERS[mission.backend]}` : 'runs in your own terminals'}
+        {mission.backend ? `paid by ${payerName(mission.backend, mission.paidBy)}` : 'runs in your own terminals'}
       </p>
       {mission.workspaceMissing && (
         <div className="box problem buttons">

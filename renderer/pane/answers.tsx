@@ -1,6 +1,6 @@
 import type { Card } from '../../shared/card';
 import { LIMITS } from '../../shared/limits';
-import { answer, dismiss, openAsk, stop } from '../actions';
+import { answer, dismiss, dismissWarning, openAsk, stop } from '../actions';
 import { ContinueButton, ProceedButton } from '../agents/card-actions';
 import { noteKey, offerOf, setDraft, useStore } from '../store';
 import { DecideButton } from '../ui/decide-button';
@@ -47,7 +47,7 @@ export function Answers({ card, ready }: { card: Card; ready: boolean }) {
         {card.canContinue && <ContinueButton card={card} />}
         {card.canDismiss && (
           <DecideButton agentId={id} onPress={() => dismiss(card)}>
-            Dismiss{gate && '…'}
+            Dismiss{dismissWarning(card) && '…'}
           </DecideButton>
         )}
       </fieldset>

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Card, PaneContent } from '../../shared/card';
+import { NEED_WORDS } from '../../shared/supervision/needs';
 import { jobWords } from '../agents/card-news';
 import { StateLabel } from '../agents/state-label';
 import { shownKey } from '../keyboard';
@@ -9,7 +10,7 @@ import { Answers } from './answers';
 import { Diff } from './diff';
 import { Markdown } from './markdown';
 import { RequestBox } from './permission-request';
-import { FindingsBox, Gist, StageView, ReviewBox } from './sections';
+import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
 
 function RedoChanges({ agentId, content }: { agentId: string; content: PaneContent }) {
   const { value, error } = useReply('readRedoDiff', { agentId }, content.hash);
@@ -105,13 +106,20 @@ function Loaded({ card }: { card: Card }) {
       <div id="output" className="pane-body" tabIndex={0} role="group" aria-label="Stage output">
         <p className="pane-task" dir="auto">
           {card.task}{' '}
-          <span className="muted">{[card.stageLabel, card.mission].map((part) => part && ` · ${part}`)}</span>
+          <span className="muted">
+            {[card.stageLabel, card.mission, card.project].map((part) => part && ` · ${part}`)}
+          </span>
         </p>
         {[error, card.error, gate?.job?.error && jobWords(gate.job)].filter(Boolean).map((text) => (
           <p key={text} className="box problem" dir="auto">
             {text}
           </p>
         ))}
+        {card.need && !card.error && (
+          <p className="box lines" dir="auto">
+            <strong>It {NEED_WORDS[card.need.cause].says}.</strong> {card.need.text}
+          </p>
+        )}
         {[...card.warnings, gate?.holdUp].filter(Boolean).map((text) => (
           <p key={text} className="warning">
             ⚠ {text}

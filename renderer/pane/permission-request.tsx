@@ -18,7 +18,9 @@ export function RequestBox({
   if (!open) return null;
   return (
     <section className="box permission" role="group" aria-label={`Permission for ${tool}: ${open.gist}`}>
-      <h3>Permission for {tool}</h3>
+      <h3>
+        Permission for {tool} {card.project && <span className="muted">in {card.project}</span>}
+      </h3>
       <dl>
         {details.map(({ name, text, side }) => (
           <div key={name} className={side}>

@@ -133,6 +133,7 @@ export function SettingsView() {
             'Context window',
             "Tokens that an agent works within. A model's own window is used if it is smaller.",
           )}
+          {toggle('showSessions', 'Show small cards for sessions that are not supervised')}
           <div className="row">
             {number('gateLimitMinutes', 'Gate limit', 'Minutes until a gate fails. 0 waits for ever.')}
             {number('quietMinutes', 'Quiet threshold', 'Minutes with no sign of work.')}

@@ -1,6 +1,7 @@
 // What a mission binds one agent to.
 import * as z from 'zod/mini';
 import { format } from '../format';
+import type { Work } from '../record-steps';
 import { objectIdSchema, tokenSchema } from '../records';
 import { rowSchema } from '../row';
 
@@ -54,3 +55,12 @@ export const ASSIGNMENT_FORMAT = format(assignmentSchema, ({ base, ...rest }) =>
 
 export const isReady = (assignment: Assignment | null): boolean =>
   assignment !== null && !assignment.blockedBy.length && !assignment.worktree?.next;
+
+export const workOf = (agentId: string, { domain, task, stages }: Assignment): Work => ({
+  agent_id: agentId,
+  domain,
+  task,
+  stage_label: stages[0]?.label ?? 'Stage 1',
+  total_stages: stages.length,
+  spawned_by: null,
+});

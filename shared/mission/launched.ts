@@ -1,22 +1,14 @@
 // A mission once it has been launched.
 import * as z from 'zod/mini';
 import { format } from '../format';
-import { BACKENDS, type BackendName } from '../payer';
+import { ACCOUNTS, BACKENDS, type BackendName } from '../payer';
 import { objectIdSchema, tokenSchema } from '../records';
 import { slugOf } from '../text';
+import { memberSchema, seatsToMembers } from './members';
 import { obstacleSchema } from './obstacles';
 import { missionSchema, type Mission } from './schema';
 
-const memberSchema = z.object({
-  agentId: z.string(),
-  /** `manual`: the operator runs it in a terminal. `ended`: its worker has exited, finished or not. */
-  state: z.enum(['pending', 'running', 'manual', 'ended']),
-  attempts: z.int(),
-  costUsd: z.number(),
-  error: z.nullable(z.string()),
-});
-/** One agent's place in a launched mission. */
-export type Member = z.infer<typeof memberSchema>;
+export type { Member } from './members';
 
 const launchSchema = z.object({
   id: tokenSchema,
@@ -25,6 +17,8 @@ const launchSchema = z.object({
   state: z.enum(['requested', 'refused', 'running', 'paused', 'archiving']),
   /** Null when every agent runs in the operator's own terminals. */
   backend: z.nullable(z.enum(BACKENDS)),
+  /** What the agents' program said it would pay with, when its first worker started. */
+  paidBy: z.nullable(z.enum(ACCOUNTS)),
   /** It continues an agent that was started elsewhere, so that agent's row and files are kept. */
   adopted: z.boolean(),
   /** Null unless an agent has a worktree. */
@@ -47,10 +41,10 @@ const launchSchema = z.object({
 });
 export type Launch = z.infer<typeof launchSchema>;
 
-export const LAUNCH_FORMAT = format(launchSchema, ({ base, seats, ...rest }) => ({
-  ...rest,
+export const LAUNCH_FORMAT = format(launchSchema, ({ base, ...rest }) => ({
+  ...seatsToMembers(rest),
+  paidBy: null,
   repository: base && { base, branch: null, worktrees: `~/.agenticos/worktrees/${rest.id}` },
-  members: seats,
   obstacles: [],
   settled: [],
   pullRequest: null,
@@ -61,6 +55,7 @@ export const newLaunch = (id: string, mission: Mission, backend: BackendName | n
   mission,
   state: 'requested',
   backend,
+  paidBy: null,
   adopted: false,
   repository: null,
   startedAt: now,

@@ -1,7 +1,8 @@
 // What the window is told about missions.
-import type { BackendName } from '../payer';
+import type { Account, BackendName } from '../payer';
 
-export type MemberState = 'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'at-gate' | 'halted' | 'done';
+export type MemberState =
+  'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'needs-you' | 'at-gate' | 'halted' | 'done';
 
 export interface MemberView {
   agentId: string;
@@ -13,6 +14,8 @@ export interface MemberView {
   totalStages: number;
   after: { agentId: string; stage: number | null; met: boolean }[];
   costUsd: number;
+  /** What holds its worker up. */
+  note: string | null;
   error: string | null;
 }
 
@@ -33,6 +36,7 @@ export interface MissionView {
   workspace: string;
   workspaceMissing: boolean;
   backend: BackendName | null;
+  paidBy: Account | null;
   state: 'running' | 'paused' | 'archiving';
   notice: string | null;
   pullRequest: string | null;

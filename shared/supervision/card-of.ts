@@ -30,6 +30,8 @@ export interface Surroundings {
   rowWarning: string | null;
   idShared: boolean;
   jobQueued: boolean;
+  workerNote: string | null;
+  project: string | null;
   demo: boolean;
 }
 
@@ -72,25 +74,29 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, jobQueued }: 
   };
 }
 
-function requestView({ id, call, answerable }: PermissionRequest): RequestView {
+function requestView({ id, call, state }: PermissionRequest): RequestView {
   const whole = call.subjectIsAll && call.subject.length <= WHOLE_CHARS && /^[ -~]*$/.test(call.subject);
-  return { id, tool: call.tool, gist: clip(gistOf(call), GIST_CHARS), whole, answerable };
+  return { id, tool: call.tool, gist: clip(gistOf(call), GIST_CHARS), whole, answerable: state === 'open' };
 }
 
 function warningsOf(
-  { agent: { row, gate, mark, skipped }, record, gone, awaitsWorker }: Situation,
-  { output, rowWarning, idShared }: Surroundings,
+  { agent: { row, gate, mark, skipped }, record, gone, worker }: Situation,
+  { output, rowWarning, idShared, workerNote }: Surroundings,
 ): string[] {
   const leftOut = record?.gate?.snapshot?.leftOut ?? [];
   const warnings = [
+    workerNote,
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
     gate && output?.secrets.length && `Likely secret in ${someOf(output.secrets)}.`,
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',
     leftOut.length > 0 && `Left out, as ignored by your workspace or linked from outside: ${someOf(leftOut)}.`,
-    gate && gone && !awaitsWorker && 'The waiting process is gone. A decision is kept until the agent is continued.',
-    gate && gone && awaitsWorker && 'A decision is kept until its mission gives it a worker again.',
+    gate &&
+      gone &&
+      worker === 'none' &&
+      'The waiting process is gone. A decision is kept until the agent is continued.',
+    gate && gone && worker === 'awaited' && 'A decision is kept until its mission gives it a worker again.',
     record?.gate &&
       !record.gate.waiter &&
       !gone &&
@@ -105,7 +111,7 @@ function warningsOf(
 }
 
 export function cardOf(situation: Situation, around: Surroundings): Card {
-  const { agent, record, activity } = situation;
+  const { agent, record, activity, need, worker } = situation;
   const { row, gate } = agent;
   const { state, since } = conditionOf(situation);
   return {
@@ -129,7 +135,11 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     parent: row.spawned_by,
     connected: record !== null,
     demo: around.demo,
+    project: around.project,
     mission: around.assignment?.mission ?? null,
+    missionId: around.assignment?.missionId ?? null,
+    need: state === 'needs-you' || state === 'gone' || state === 'error' ? need : null,
+    awaitsWorker: worker === 'awaited',
     warnings: warningsOf(situation, around),
     gate: gate && gateView(situation, gate, around),
     requests: situation.requests.map(requestView),

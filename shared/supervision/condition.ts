@@ -1,9 +1,21 @@
-// Where an agent stands, and so what the operator may do with it. Cards, missions and commands all ask here.
+// The one state that an agent is in, and so what the operator may do with it. Cards, missions and commands all ask here.
 import type { CardState } from '../card';
 import type { Activity, AgentRecord, PermissionRequest } from '../records';
 import { isFinished, saysWaitingForWork } from '../row';
 import { unanswered } from './delivery';
 import type { Delivery, Tracked } from './memory';
+import type { Need } from './needs';
+
+/** `awaited`: its mission will give it a worker when that is resumed, or has room. */
+export type WorkerState = 'none' | 'awaited' | 'running';
+
+export interface WorkerFacts {
+  state: WorkerState;
+  /** What holds the worker up. */
+  note: string | null;
+}
+
+export const NO_WORKER: WorkerFacts = { state: 'none', note: null };
 
 /** All that is known of one agent. */
 export interface Situation {
@@ -11,10 +23,10 @@ export interface Situation {
   record: AgentRecord | null;
   activity: Activity | null;
   requests: PermissionRequest[];
+  need: Need | null;
   /** The agent's process is known to have ended. */
   gone: boolean;
-  /** Its mission will give it a worker when that is resumed, or has room. */
-  awaitsWorker: boolean;
+  worker: WorkerState;
   quietMs: number;
   now: number;
 }
@@ -28,44 +40,44 @@ export interface Condition {
 export const lostDelivery = (agent: Tracked, now: number): Delivery | undefined =>
   agent.kind === 'file' && agent.gate ? unanswered(agent.gate, now) : undefined;
 
-export function conditionOf({
-  agent,
-  record,
-  activity,
-  requests,
-  gone,
-  awaitsWorker,
-  quietMs,
-  now,
-}: Situation): Condition {
+/** For unfinished work that no process is doing. */
+function unattended({ agent, need, gone, worker }: Situation): Condition | null {
+  const since = agent.gate?.openedAt ?? agent.changedAt;
+  if (need?.cause === (worker === 'awaited' ? 'limit' : 'cleared')) return { state: 'needs-you', since: need.at };
+  if (worker === 'awaited') return { state: 'paused', since };
+  if (gone && worker === 'none') return { state: 'gone', since };
+  return agent.gate && !agent.gate.decision ? null : { state: 'starting', since: null };
+}
+
+function attended({ agent, record, activity, requests, need, quietMs, now }: Situation): Condition {
   const { row, gate, changedAt } = agent;
-  if (record?.stopped) return { state: 'stopped', since: null };
-  if (row.status === 'error') return { state: 'error', since: changedAt };
-  if (row.status === 'complete') return { state: 'done', since: null };
-  if (gone) return { state: awaitsWorker ? 'paused' : 'gone', since: gate?.openedAt ?? changedAt };
   if (gate && !gate.decision) return { state: 'needs-you', since: gate.openedAt };
-  if (requests[0]) return { state: 'needs-you', since: requests[0].at };
+  const call = requests[0] ?? need;
+  if (call) return { state: 'needs-you', since: call.at };
   if (gate) return { state: lostDelivery(agent, now) ? 'needs-you' : 'sent', since: gate.decision?.at ?? null };
+  if (record ? record.waitingFor : saysWaitingForWork(row)) return { state: 'waiting', since: null };
   const lastSign = Math.max(changedAt, activity?.at ?? 0);
-  const waitsForWork = record ? record.waitingFor !== null : saysWaitingForWork(row);
-  return now - lastSign >= quietMs && !waitsForWork
-    ? { state: 'quiet', since: lastSign }
-    : { state: 'working', since: null };
+  return now - lastSign >= quietMs ? { state: 'quiet', since: lastSign } : { state: 'working', since: null };
+}
+
+export function conditionOf(situation: Situation): Condition {
+  const { agent, record, gone } = situation;
+  if (record?.stopped) return { state: 'stopped', since: null };
+  if (agent.row.status === 'error') return { state: 'error', since: agent.changedAt };
+  if (agent.row.status === 'complete') return { state: 'done', since: null };
+  return ((gone || record?.owner === null) && unattended(situation)) || attended(situation);
 }
 
 /** At an undecided gate, Stop is one of the gate's answers instead. */
-export const mayStop = ({ agent: { row, gate }, record, gone }: Situation): boolean =>
-  record !== null && !isFinished(row) && !gone && (!gate || gate.decision !== null);
+export const mayStop = ({ agent: { row, gate }, record, gone, worker }: Situation): boolean =>
+  record !== null && !isFinished(row) && (!gone || worker === 'running') && (!gate || gate.decision !== null);
 
-export const mayDismiss = ({ agent, record, gone }: Situation): boolean =>
-  !record?.owner?.lasting || isFinished(agent.row) || gone;
+export const mayDismiss = ({ agent, record, gone, worker }: Situation): boolean =>
+  isFinished(agent.row) || (worker !== 'running' && (!record?.owner?.lasting || gone));
 
 export function mayContinue(situation: Situation): boolean {
   const { state } = conditionOf(situation);
-  return (
-    state === 'error' ||
-    state === 'gone' ||
-    state === 'stopped' ||
-    (state === 'quiet' && !situation.record?.owner?.lasting)
-  );
+  const { record, need, worker } = situation;
+  if (state === 'needs-you') return need?.cause === 'cleared' && worker === 'none';
+  return state === 'quiet' ? !record?.owner?.lasting : state === 'error' || state === 'gone' || state === 'stopped';
 }

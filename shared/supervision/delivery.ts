@@ -31,7 +31,7 @@ export const unanswered = (gate: FileGate, now: number): Delivery | undefined =>
     ({ state, at }) => state === 'withdrawn' || (state === 'taken' && Math.abs(now - at) >= RESEND_AFTER_MS),
   );
 
-const isSame = (raw: unknown, entry: QueueEntry): boolean =>
+export const isSameEntry = (raw: unknown, entry: QueueEntry): boolean =>
   isObject(raw) && raw.agent_id === entry.agent_id && raw.decision === entry.decision;
 
 /** A `proceed` means what the operator meant only once the agent holds the right verdict. */
@@ -57,7 +57,7 @@ function* fileAgents(memory: Memory): Generator<[string, FileAgent]> {
   for (const [key, agent] of memory) if (agent.kind === 'file') yield [key, agent];
 }
 
-function inQueue(memory: Memory): Addressed | null {
+export function inQueue(memory: Memory): Addressed | null {
   for (const [key, { gate }] of fileAgents(memory)) {
     const delivery = gate?.deliveries.find(({ state }) => state === 'queued');
     if (delivery) return { key, delivery };
@@ -68,11 +68,11 @@ function inQueue(memory: Memory): Addressed | null {
 /** Call before reconcile, with a queue read after the rows: an agent takes its entry first and writes its row second. */
 export function noteTaken(memory: Memory, entries: readonly unknown[], now: number): Memory {
   const queued = inQueue(memory);
-  const taken = queued && !entries.some((raw) => isSame(raw, queued.delivery.entry));
+  const taken = queued && !entries.some((raw) => isSameEntry(raw, queued.delivery.entry));
   return taken ? move(memory, queued, { state: 'taken', at: now }) : memory;
 }
 
-/** For an entry that memory has as queued, when it is certain that the write never landed. */
+/** For an entry that memory has as queued, when it is certain that no agent took it. */
 export function unsend(memory: Memory, ticket: string): Memory {
   const queued = inQueue(memory);
   return queued?.delivery.ticket === ticket ? move(memory, queued, { state: 'pending', ticket: null }) : memory;
@@ -109,7 +109,7 @@ export function updateQueue(before: Memory, entries: readonly unknown[], now: nu
     memory = move(memory, queued, { state: 'withdrawn', at: now });
     queued = null;
   }
-  const ours = entries.findIndex((raw) => queued && isSame(raw, queued.delivery.entry));
+  const ours = entries.findIndex((raw) => queued && isSameEntry(raw, queued.delivery.entry));
   // An entry for an id that we have never seen is another writer's, and opens none of our gates.
   const stays = (raw: unknown, at: number): boolean => at === ours || !memory.has(keyOf(idOf(raw) ?? ''));
   const kept = entries.filter(stays);

@@ -1,6 +1,6 @@
 // Brings memory up to date with one look at the state folder.
 import type { HistoryEvent, Phase } from '../history';
-import { sourceOf } from '../records';
+import { sourceOf, type AgentRecord } from '../records';
 import { isFinished } from '../row';
 import { reduceConnectedAgent } from './connected-agent';
 import { keepLastRow, reduceFileAgent } from './file-agent';
@@ -20,10 +20,12 @@ function track(key: string, known: Tracked | undefined, pass: Pass): Tracked | u
   return known && keepLastRow(known, pass.rows ? missing : known.mark, pass);
 }
 
-function phaseOf({ row, gate, hidden }: Tracked): Phase {
+function phaseOf({ kind, row, gate, hidden }: Tracked, record: AgentRecord | undefined, world: World): Phase {
   if (hidden || isFinished(row)) return 'ended';
-  if (!gate || gate.decision) return 'working';
-  return runningJob(gate) ? 'review' : 'waiting';
+  if (gate && !gate.decision) return runningJob(gate) ? 'review' : 'waiting';
+  if (kind === 'file' || !record) return 'working';
+  if (!record.owner || world.isGone(record)) return 'ended';
+  return record.halt && record.halt.cause !== 'not-enforced' ? 'waiting' : 'working';
 }
 
 /** The next memory, and what to add to history. An agent that did not change keeps its identity. */
@@ -35,7 +37,7 @@ export function reconcile(memory: Memory, world: World): { memory: Memory; event
     const known = memory.get(key);
     const agent = track(key, known, pass);
     if (!agent) return;
-    const phase = phaseOf(agent);
+    const phase = phaseOf(agent, world.records.get(key), world);
     if (phase !== agent.phase) {
       events.push({ type: 'phase', at: world.now, agentId: agent.row.agent_id, phase });
       changes.set(key, { ...agent, phase });

@@ -17,6 +17,7 @@ export interface World extends Moment {
   /** agents.json has just proved to be a lasting `[]`. */
   reset: boolean;
   records: ReadonlyMap<string, AgentRecord>;
+  isGone(record: AgentRecord): boolean;
   outputOf(row: Row, record: AgentRecord | null): OutputStamp;
   /** The decision file for a gate: it is written first, so it can be ahead of memory after a crash. */
   savedDecision(agentId: string, gateId: string): Decision | null;

@@ -1,10 +1,10 @@
 // All that missions may use of the supervisor.
 import type { Assignment } from '../../shared/mission/assignment';
 import { keyOf } from '../../shared/names';
-import type { AgentRecord } from '../../shared/records';
-import type { Row } from '../../shared/row';
+import type { AgentRecord, ProcessRef } from '../../shared/records';
+import { isFinished, type Row } from '../../shared/row';
 import type { Settings } from '../../shared/settings';
-import type { Situation } from '../../shared/supervision/condition';
+import type { Situation, WorkerState } from '../../shared/supervision/condition';
 import type { Tracked } from '../../shared/supervision/memory';
 import { StateFolder } from '../../state/folder';
 import type { History } from '../../state/history';
@@ -39,6 +39,12 @@ export class MissionHost {
     return this.#agents.reader.records.values.get(keyOf(agentId)) ?? null;
   }
 
+  /** Whether an unfinished agent lives in that process, as sub-agents do in their parent's. */
+  hasWorkIn({ pid }: ProcessRef): boolean {
+    const records = [...this.#agents.reader.records.values.values()];
+    return records.some(({ owner, row }) => owner?.process.pid === pid && !owner.ended && !isFinished(row));
+  }
+
   assignment(agentId: string): Assignment | null {
     return this.#agents.assignmentOf(agentId);
   }
@@ -53,9 +59,9 @@ export class MissionHost {
     return this.#agents.current(agentId);
   }
 
-  situation(agentId: string, awaitsWorker = false): Situation | null {
+  situation(agentId: string, worker: WorkerState = 'none'): Situation | null {
     const agent = this.known(agentId);
-    return agent ? this.#agents.situationOf(agent, awaitsWorker) : null;
+    return agent ? this.#agents.situationOf(agent, worker) : null;
   }
 
   remove(agentId: string): Promise<void> {

@@ -5,12 +5,13 @@ import { isReady } from '../../shared/mission/assignment';
 import { agentIn } from '../../shared/mission/implied';
 import type { LandingChoice, LandingOrder, LandingOutcome, LandingPreview } from '../../shared/mission/landing';
 import { newLaunch, type Launch } from '../../shared/mission/launched';
+import type { Member } from '../../shared/mission/members';
 import type { Mission } from '../../shared/mission/schema';
 import type { MissionView } from '../../shared/mission/views';
 import { keyOf } from '../../shared/names';
 import type { BackendName } from '../../shared/payer';
 import { release } from '../../shared/record-steps';
-import { mayContinue } from '../../shared/supervision/condition';
+import { mayContinue, type WorkerFacts } from '../../shared/supervision/condition';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
@@ -51,20 +52,23 @@ export class Missions {
   }
 
   get views(): MissionView[] {
-    return this.#launches.launched.map((launch) => viewOf(this.#host, this.#launches, launch));
+    return this.#launches.launched.map((launch) =>
+      viewOf(this.#host, this.#launches, launch, (agentId) => this.#scheduler.noteOf(agentId)),
+    );
   }
 
   get workerCount(): number {
     return this.#scheduler.size;
   }
 
-  /** The keys of the agents that will get a worker when their mission is resumed, or has room. */
-  get waitingForWorker(): Set<string> {
+  /** By agent key. */
+  get workers(): Map<string, WorkerFacts> {
+    const factsOf = ({ agentId, state }: Member): WorkerFacts => ({
+      state: state === 'pending' ? 'awaited' : state === 'running' ? 'running' : 'none',
+      note: this.#scheduler.noteOf(agentId),
+    });
     const members = this.#launches.launched.flatMap((launch) => launch.members);
-    const waiting = members.filter(
-      ({ agentId, state }) => state === 'pending' || (state === 'running' && !isReady(this.#host.assignment(agentId))),
-    );
-    return new Set(waiting.map(({ agentId }) => keyOf(agentId)));
+    return new Map(members.map((member) => [keyOf(member.agentId), factsOf(member)]));
   }
 
   /** Another app has the folder. */
@@ -93,7 +97,10 @@ export class Missions {
     await this.#halt(missionId, 'paused');
   }
 
-  resume(missionId: string): void {
+  async resume(missionId: string): Promise<void> {
+    const { members } = this.#inProgress(missionId);
+    for (const { agentId, state } of members)
+      if (state === 'pending' && this.#host.record(agentId)?.halt) await this.#lift(agentId);
     this.#launches.change(this.#inProgress(missionId).id, { state: 'running' });
     this.#host.changed();
   }
@@ -125,7 +132,7 @@ export class Missions {
       const halted = members.some((member) => keyOf(member.agentId) === keyOf(agentId) && member.state === 'halted');
       const agent = this.#host.current(agentId);
       const situation =
-        agent && !agent.hidden && this.#host.situation(agentId, this.waitingForWorker.has(keyOf(agentId)));
+        agent && !agent.hidden && this.#host.situation(agentId, this.workers.get(keyOf(agentId))?.state);
       if (!halted && !(situation && mayContinue(situation)))
         throw new Error(`${agentId} is not halted, so there is nothing to continue.`);
       if (held && this.#holdsOthersBack(held, agentId))
@@ -136,7 +143,7 @@ export class Missions {
       await this.#scheduler.stop(agentId);
       await this.#release(agentId);
       const latest = held ? this.#launches.get(launch.id) : launch;
-      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend });
+      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend, paidBy: null });
       this.#launches.changeMember(launch.id, agentId, { state: 'pending', error: null });
     });
   }
@@ -192,7 +199,7 @@ export class Missions {
       this.#host.current(agentId);
       const manual = this.#launches.member(missionId, agentId).state === 'manual';
       this.#launches.changeMember(missionId, agentId, { state: manual ? 'manual' : 'pending', error: null });
-      if (!this.#holdsOthersBack(this.#launches.get(missionId), agentId)) this.resume(missionId);
+      if (!this.#holdsOthersBack(this.#launches.get(missionId), agentId)) await this.resume(missionId);
     });
   }
 
@@ -211,7 +218,8 @@ export class Missions {
       const launch = this.#launches.get(missionId);
       for (const { agentId } of launch.members) this.#host.current(agentId);
       const busy = membersOf(this.#host, this.#launches, launch).find(
-        ({ agentId, state }) => (state === 'working' || state === 'at-gate') && !this.#host.situation(agentId)?.gone,
+        ({ agentId, state }) =>
+          (state === 'working' || state === 'needs-you' || state === 'at-gate') && !this.#host.situation(agentId)?.gone,
       );
       if (busy && launch.state !== 'archiving')
         throw new Error(`${busy.agentId} is still at work. Stop it, or let it finish.`);
@@ -256,6 +264,10 @@ export class Missions {
       this.#gitWork.delete(missionId);
       this.#host.changed();
     }
+  }
+
+  async #lift(agentId: string): Promise<void> {
+    await changeRecord(this.#host.folder, agentId, (record) => record && { ...record, halt: null });
   }
 
   async #release(agentId: string): Promise<void> {

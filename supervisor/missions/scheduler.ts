@@ -7,9 +7,8 @@ import type { Launch, Member } from '../../shared/mission/launched';
 import type { Obstacle } from '../../shared/mission/obstacles';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf, type Dependency } from '../../shared/names';
-import { fail } from '../../shared/record-steps';
+import { isFinished } from '../../shared/row';
 import { messageOf } from '../../shared/text';
-import { changeRecord } from '../../state/records';
 import { maskSecrets } from '../../state/secrets';
 import { killWorker } from '../../system/processes/kill-worker';
 import { activityLogger } from './activity-log';
@@ -17,6 +16,21 @@ import { briefFor } from './briefing';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { prepare, StartConflict } from './prepare';
+import { endWorker } from './worker-end';
+
+/** The time that a worker gets for its last words, once its work is over. */
+const LAST_WORDS_MS = 5000;
+
+interface Active {
+  control: AbortController;
+  settled: Promise<void>;
+  /** What holds its worker up. */
+  note: string | null;
+  /** Cancels the timer that will end a worker whose work is over. */
+  spare: (() => void) | null;
+}
+
+const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
 
 const markOf = (launch: Launch, agentId: string, attempt: number): string =>
   `${launch.id}-${launch.members.findIndex((member) => member.agentId === agentId)}-${attempt}`;
@@ -40,7 +54,7 @@ export class Scheduler {
   readonly #host: MissionHost;
   readonly #launches: Launches;
   /** Each agent that is being prepared or has a worker. None of it makes any other command wait. */
-  readonly #active = new Map<string, { control: AbortController; settled: Promise<void> }>();
+  readonly #active = new Map<string, Active>();
 
   constructor(host: MissionHost, launches: Launches) {
     this.#host = host;
@@ -67,6 +81,10 @@ export class Scheduler {
     return this.#active.has(keyOf(agentId));
   }
 
+  noteOf(agentId: string): string | null {
+    return this.#active.get(keyOf(agentId))?.note ?? null;
+  }
+
   /** Resolves when its processes are gone and the mission says so. */
   async stop(agentId: string): Promise<void> {
     const active = this.#active.get(keyOf(agentId));
@@ -84,7 +102,7 @@ export class Scheduler {
     for (const agent of this.#launches.get(missionId).mission.agents) {
       const launch = this.#launches.get(missionId);
       const { state, error } = this.#launches.member(missionId, agent.id);
-      if (state === 'running' && host.record(agent.id)?.stopped) void this.stop(agent.id);
+      if (state === 'running') this.#endIfOver(agent.id);
       if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
       const running = launch.members.filter((member) => member.state === 'running').length;
       if (state === 'pending' && running < (launch.mission.parallel ?? DEFAULT_PARALLEL))
@@ -105,16 +123,27 @@ export class Scheduler {
     await this.#active.get(keyOf(agent.id))?.settled;
   }
 
+  /** A server that a worker left in the background would keep it, and its place, for ever. */
+  #endIfOver(agentId: string): void {
+    const active = this.#active.get(keyOf(agentId));
+    const { stopped, row, owner } = this.#host.record(agentId) ?? {};
+    if (stopped) void this.stop(agentId);
+    else if (active && row && owner && isFinished(row) && !this.#host.hasWorkIn(owner.process))
+      active.spare ??= this.#host.clock.after(LAST_WORDS_MS, () => active.control.abort());
+  }
+
   #begin(missionId: string, agent: MissionAgent, work: (signal: AbortSignal) => Promise<void>): void {
     const control = new AbortController();
     const attempt = work(control.signal).catch((cause: unknown) =>
       this.#onFailure(missionId, agent.id, cause, control.signal),
     );
     const settled = this.#host.problems.follow('worker', attempt).then(() => {
+      this.#active.get(keyOf(agent.id))?.spare?.();
       this.#active.delete(keyOf(agent.id));
       this.#host.changed();
     });
-    this.#active.set(keyOf(agent.id), { control, settled });
+    this.#active.set(keyOf(agent.id), { control, settled, note: null, spare: null });
+    this.#host.problems.withdraw(startTopic(agent.id));
   }
 
   #onFailure(missionId: string, agentId: string, cause: unknown, { aborted }: AbortSignal): void {
@@ -125,7 +154,8 @@ export class Scheduler {
       state: manual ? 'manual' : waits ? 'pending' : 'ended',
       error: waits ? null : error,
     });
-    if (!aborted) this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`);
+    if (!aborted)
+      this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`, startTopic(agentId));
   }
 
   async #work(missionId: string, agent: MissionAgent, signal: AbortSignal): Promise<void> {
@@ -141,6 +171,8 @@ export class Scheduler {
     if (launch.backend === 'api' && !apiKey) throw new Error('No API key is set. Save one in Settings.');
     const assignment = await prepare({ host, launches, missionId, agent, signal });
     const runner = await defaultRunner(host.settings());
+    const account = apiKey ? null : (launches.get(missionId).paidBy ?? (await runner.findAccount()));
+    if (account && account !== launch.paidBy) launches.change(missionId, { paidBy: account });
     signal.throwIfAborted();
 
     const log = activityLogger(host, missionId, agent.id);
@@ -155,28 +187,25 @@ export class Scheduler {
       permissionMode: mission.permission_mode ?? 'default',
       allow: mission.allow ?? [],
       apiKey,
+      account,
       onActivity: log,
+      onDelay: (note) => this.#note(agent.id, note),
       onCost: (usd) =>
         host.problems.attempt('cost', () => launches.changeMember(missionId, agent.id, { costUsd: spent + usd })),
     });
     log(`Worker ${attempts + 1} started.`);
-    signal.addEventListener('abort', () => void worker.stop());
-    await this.#onEnd(missionId, agent.id, maskSecrets(await worker.ended), log);
+    signal.addEventListener('abort', () => worker.stop());
+    const { cause, atLimit } = await worker.ended;
+    await endWorker(
+      { host, launches, missionId, agentId: agent.id, assignment, log },
+      { cause: maskSecrets(cause), atLimit },
+    );
   }
 
-  async #onEnd(missionId: string, agentId: string, cause: string, log: (text: string) => void): Promise<void> {
-    const paused = this.#launches.get(missionId).state !== 'running';
-    // At a gate the row is left alone: the gate, and any decision on it, carry over to the next worker.
-    const record = await changeRecord(this.#host.folder, agentId, (stored) =>
-      stored?.row.status === 'active' && !paused ? fail(stored, `WorkerEnded: ${cause}`) : stored,
-    );
-    const status = record?.row.status;
-    const over = status === 'complete' || status === 'error';
-    log(status === 'complete' ? 'Worker finished.' : `Worker ended: ${paused ? 'the mission was paused' : cause}.`);
-    this.#launches.changeMember(missionId, agentId, {
-      state: paused && !over ? 'pending' : 'ended',
-      error: over || paused ? null : `Its worker ended: ${cause}`,
-    });
-    if (!record && !paused) this.#host.problems.notice(`The worker for ${agentId} never called start: ${cause}.`);
+  #note(agentId: string, note: string | null): void {
+    const active = this.#active.get(keyOf(agentId));
+    if (!active || active.note === note) return;
+    active.note = note;
+    this.#host.changed();
   }
 }

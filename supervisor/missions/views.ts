@@ -21,8 +21,9 @@ function stateOf(member: Member, situation: Situation | null, blocked: boolean, 
   if (member.state === 'ended' || (!ready && member.error)) return 'halted';
   if (!ready) return 'preparing';
   if (state === 'error' || state === 'stopped') return 'halted';
-  if (member.state === 'manual' && !situation?.record?.owner) return 'manual';
-  return situation?.record?.gate ? 'at-gate' : 'working';
+  if (member.state === 'manual' && (!situation?.record?.owner || situation.gone)) return 'manual';
+  if (situation?.record?.gate) return 'at-gate';
+  return state === 'needs-you' && situation?.need ? 'needs-you' : 'working';
 }
 
 export function membersOf(host: MissionHost, launches: Launches, { id, mission, members }: Launch): MemberView[] {
@@ -41,6 +42,8 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
       totalStages: agent.stages.length,
       after: dependenciesOf(agent).map((each) => ({ ...each, met: isMet(host, each) })),
       costUsd: member.costUsd,
+      note:
+        member.state === 'pending' && record?.halt?.cause === 'limit' ? `Paused at a limit: ${record.halt.text}` : null,
       error: member.error ?? record?.row.error_msg ?? null,
     };
   });
@@ -59,19 +62,25 @@ function obstacleView(host: MissionHost, launch: Launch, obstacle: Obstacle): Ob
   };
 }
 
-export function viewOf(host: MissionHost, launches: Launches, launch: Launch): MissionView {
-  const { id, mission, backend, state, notice, pullRequest } = launch;
+export function viewOf(
+  host: MissionHost,
+  launches: Launches,
+  launch: Launch,
+  noteOf: (agentId: string) => string | null,
+): MissionView {
+  const { id, mission, backend, paidBy, state, notice, pullRequest } = launch;
   return {
     id,
     name: mission.name,
     workspace: shortenHome(mission.workspace),
     workspaceMissing: !fs.existsSync(mission.workspace),
     backend,
+    paidBy,
     state: state === 'paused' || state === 'archiving' ? state : 'running',
     notice,
     pullRequest,
     hasApprovedCode: launches.knownApprovals(id).length > 0,
-    members: membersOf(host, launches, launch),
+    members: membersOf(host, launches, launch).map((each) => ({ ...each, note: noteOf(each.agentId) ?? each.note })),
     obstacles: launches.obstacles(id).map((obstacle) => obstacleView(host, launch, obstacle)),
   };
 }
