@@ -35,7 +35,7 @@ jobs:
       - name: Set up the Linux desktop
         if: runner.os == 'Linux'
         run: |
-          sudo "$(command -v node)" scripts/set-up-tests.mjs
+          sudo "$(command -v node)" scripts/set-up-tests.mjs --system
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Lint, type-check and test
         run: bash .ci/run
