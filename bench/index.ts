@@ -8,13 +8,14 @@ import { PARTS_CHOSEN } from '../testing/size';
 import { cli, hooks } from './agent-side';
 import { features } from './features';
 import { SEED } from './inputs';
+import { landing } from './landing';
 import { large } from './large';
 import { printHead } from './report';
 import { resume } from './resume';
 import { idle, startUp } from './start-up';
 import { paint, soak, storm } from './updates';
 
-const PARTS = { resume, paint, 'start-up': startUp, idle, cli, hooks, storm, large, soak, features };
+const PARTS = { resume, paint, 'start-up': startUp, idle, cli, hooks, storm, large, landing, soak, features };
 
 const chosen = PARTS_CHOSEN.length ? PARTS_CHOSEN : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));
@@ -37,8 +38,11 @@ console.log(`${machine}; Electron ${installedRuntime().version}; Node ${process.
 printHead('Measure', 'Median (p95)', 'Baseline', 'Comparison', 'Target');
 try {
   for (const name of chosen) {
+    const started = Date.now();
     await PARTS[name](newBox, model);
     for (const box of boxes.splice(0)) await box.dispose();
+    // Standard output is the tables alone.
+    console.error(`${name} took ${Math.round((Date.now() - started) / 1000)} s`);
   }
 } finally {
   model.close();

@@ -20,6 +20,7 @@ export const TARGETS = {
     ours - base <= most,
   ],
   atMost: (most) => (ours) => ['', `≤ ${most}`, ours <= most],
+  none: (ours, base) => [`${(ours / base).toFixed(2)}×`, 'none', true],
 };
 
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
