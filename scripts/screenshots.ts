@@ -1,4 +1,4 @@
-// Retakes the pictures in docs/images from the real app: npm run setup && npx tsx scripts/screenshots.ts
+// Retakes the pictures in docs/images from the real app: npm run setup && npx tsx scripts/screenshots.ts [folder]
 import path from 'node:path';
 import { launchApp } from '../testing/app';
 import { startDesktop } from '../testing/desktop';
@@ -7,6 +7,7 @@ import { aos, held, startModel, tool, work } from '../testing/model';
 import { CLAUDE, makeSandbox, ROOT, sleep } from '../testing/sandbox';
 import { seedAgents } from '../testing/scene';
 
+const folder = process.argv[2] ?? path.join(ROOT, 'docs/images');
 const [desktop, model] = await Promise.all([startDesktop(), startModel()]);
 
 async function scene(theme, play) {
@@ -21,7 +22,7 @@ async function scene(theme, play) {
   const shoot = async (name) => {
     await app.page.mouse.move(0, 0);
     await sleep(900);
-    await app.page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`) });
+    await app.page.screenshot({ path: path.join(folder, `${name}.png`) });
   };
   await play(box, app, shoot);
   await app.kill();
