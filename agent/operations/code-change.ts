@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
-import { lastApproved } from '../../shared/mission/approvals';
+import { lastApproved, seriesOf, type Series } from '../../shared/mission/approvals';
 import type { Assignment } from '../../shared/mission/assignment';
 import { LAUNCH_FORMAT } from '../../shared/mission/launched';
 import { someOf } from '../../shared/text';
@@ -12,19 +12,19 @@ import { StateFolder } from '../../state/folder';
 import { readPrivate } from '../../state/private-file';
 import { keepObject, openRepository, type Repository } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { diffBetween, type FileChange } from '../../system/git/trees';
+import { diffBetween, filesBetween } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
 
-const LEFT_OUT_NAMED = 100;
+const FILES_NAMED = 100;
 
 export interface CodeChange {
-  snapshot: { tree: string; leftOut: string[] };
+  snapshot: { tree: string; leftOut: string[]; dropped: string[] };
   diff: string;
 }
 
 /** The hook sees edits, but not what a shell command writes. */
-function checkOwned({ prefix }: Repository, owns: string[], changes: FileChange[], from: string): void {
-  const files = changes.map(({ file }) => path.posix.relative(`/${prefix}`, `/${file}`));
+function checkOwned({ prefix }: Repository, owns: string[], changed: string[], from: string): void {
+  const files = changed.map((file) => path.posix.relative(`/${prefix}`, `/${file}`));
   const foreign = owns.length ? files.filter((file) => !isOwned(owns, file)) : [];
   if (!foreign.length) return;
   throw new Error(
@@ -42,6 +42,17 @@ async function diffOf({ git }: Repository, from: string, tree: string): Promise<
   }
 }
 
+/** Files that the replaced approvals changed, and that their reworking leaves as the other side has them. */
+async function droppedFrom({ git }: Repository, replaced: Series[], changed: string[], tree: string) {
+  const kept = new Set(changed);
+  const dropped = new Set<string>();
+  for (const { from, to } of replaced) {
+    const differing = new Set(await filesBetween(git, to, tree));
+    for (const file of await filesBetween(git, from, to)) if (differing.has(file) && !kept.has(file)) dropped.add(file);
+  }
+  return [...dropped];
+}
+
 /** The worktree as it stands, against the last approved gate. Null for an agent with no worktree. */
 export async function codeChange(
   folder: StateFolder,
@@ -56,12 +67,18 @@ export async function codeChange(
     throw new Error(`Your worktree ${dir} has been removed. Call fail: when the operator retries, it is made again.`);
   const repository = await openRepository(launch.mission.workspace);
   carryApprovalsOver(folder, agentId);
-  const from = lastApproved(readApprovals(folder, launch.id), agentId, worktree) ?? worktree.base;
-  const { tree, leftOut, changes } = await takeSnapshot(repository, dir, from, worktree);
-  checkOwned(repository, owns, changes, from);
+  const approvals = readApprovals(folder, launch.id);
+  const approved = lastApproved(approvals, agentId, worktree);
+  // A reopened agent starts with its earlier work, which stays tracked but is shown again.
+  const { tree, leftOut } = await takeSnapshot(repository, dir, approved ?? worktree.start, worktree);
+  const from = approved ?? worktree.base;
+  const changed = await filesBetween(repository.git, from, tree);
+  checkOwned(repository, owns, changed, from);
   const diff = await diffOf(repository, from, tree);
   if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
     throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
   await keepObject(repository.git, launch.id, tree);
-  return { snapshot: { tree, leftOut: leftOut.slice(0, LEFT_OUT_NAMED) }, diff };
+  const replaced = seriesOf(approvals, ({ id }) => worktree.replaces.includes(id));
+  const dropped = await droppedFrom(repository, replaced, changed, tree);
+  return { snapshot: { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED) }, diff };
 }

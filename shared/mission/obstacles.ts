@@ -1,7 +1,7 @@
 // Why approved work could not be used: a conflict, or a commit hook's complaint. It stays until it is settled.
 import * as z from 'zod/mini';
 import { objectIdSchema, tokenSchema } from '../records';
-import { someOf } from '../text';
+import { fenced, someOf } from '../text';
 
 export const obstacleSchema = z.object({
   agentId: z.string(),
@@ -28,3 +28,7 @@ export function describeObstacle({ agentId, target, files, others, complaint }: 
   const other = others.length ? others.join(' and ') : (target ?? 'the code that it was to be combined with');
   return `${agentId} conflicts in ${someOf(files)} with ${other}.`;
 }
+
+/** For a reopened agent's brief. `own` is the tree that has its versions. */
+export const unmarkedConflictsNote = (files: string[], own: string): string =>
+  `These files conflict but hold no markers, as happens when a file is binary or one side deleted it. The worktree may have the other side's version. To get yours back, run \`git restore --source=${own} -- :/FILE\`. Say which version you kept:\n\n${fenced(files.join('\n'))}`;

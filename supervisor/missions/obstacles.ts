@@ -5,7 +5,7 @@ import { idsOf, lastApproved, seriesOf } from '../../shared/mission/approvals';
 import type { Assignment, Worktree } from '../../shared/mission/assignment';
 import { reopeningNote } from '../../shared/mission/brief';
 import { setupOf } from '../../shared/mission/implied';
-import type { Obstacle } from '../../shared/mission/obstacles';
+import { unmarkedConflictsNote, type Obstacle } from '../../shared/mission/obstacles';
 import { reopen } from '../../shared/record-steps';
 import { someOf } from '../../shared/text';
 import { approvedBranch, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
@@ -18,7 +18,7 @@ import {
   uncommittedFiles,
 } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { applyChange } from '../../system/git/trees';
+import { applyChange, filesWithMarkers } from '../../system/git/trees';
 import { putOnBranch, type ApprovedCode } from './combine';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
@@ -61,7 +61,7 @@ async function reapplied(code: ApprovedCode, { agentId, onto, holds }: Obstacle,
     tree = applied.tree;
     for (const file of applied.conflicts) conflicts.add(file);
   }
-  return { tree, conflicts: [...conflicts], replaces: idsOf(series) };
+  return { tree, conflicts: [...conflicts], replaces: idsOf(series), own: changes.at(-1)?.to ?? onto };
 }
 
 /** Moves a complete agent onto the code that its work clashed with. What it makes of that comes back as a gate. */
@@ -75,8 +75,15 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
 
   // After a crash halfway, the assignment may be written and the record not.
   if (!isReopenedOn(obstacle, assignment)) {
-    const { tree, conflicts, replaces } = await reapplied(code, obstacle, assignment.worktree);
-    await keepObject(repository.git, launch.id, tree);
+    const { tree, conflicts, replaces, own } = await reapplied(code, obstacle, assignment.worktree);
+    for (const each of [tree, own]) await keepObject(repository.git, launch.id, each);
+    const marked = await filesWithMarkers(repository.git, tree);
+    const unmarked = conflicts.filter((file) => !marked.has(file));
+    const note = reopeningNote(
+      obstacle,
+      conflicts.filter((file) => marked.has(file)),
+      setupOf(launch.mission),
+    );
     // Another agent may have moved a file that this one changed.
     const inWorkspace = conflicts.filter((file) => file.startsWith(repository.prefix));
     const also = assignment.owns.length ? inWorkspace.map((file) => file.slice(repository.prefix.length)) : [];
@@ -88,7 +95,7 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
         base: obstacle.onto,
         builtOn: obstacle.holds,
         replaces,
-        reopened: reopeningNote(obstacle, conflicts, setupOf(launch.mission)),
+        reopened: unmarked.length ? `${note}\n\n${unmarkedConflictsNote(unmarked, own)}` : note,
         start: tree,
         next: 'switch',
       },

@@ -27,6 +27,9 @@ export async function makeWorktree(git: Git, { dir, branch }: WorktreePlace, bas
 export async function switchFiles(git: Git, from: string, to: string): Promise<void> {
   await git.text(['read-tree', '--reset', from]);
   await git.text(['read-tree', '-u', '--reset', to]);
+  // A sparse checkout would hide the agent's own work from it, and a new file that is missing counts as deleted.
+  const input = await git.text(['diff-index', '--cached', '--name-only', '-z', '--diff-filter=d', 'HEAD']);
+  if (input) await git.text(['checkout-index', '-f', '--ignore-skip-worktree-bits', '-z', '--stdin'], { input });
   await git.text(['reset', '-q']);
 }
 
