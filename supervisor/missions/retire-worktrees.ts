@@ -45,13 +45,13 @@ async function unlanded(code: ApprovedCode): Promise<Series[]> {
   return rest;
 }
 
-/** Ignored files, and what we put there ourselves, do not count. */
+/** What we put there ourselves does not count, nor do ignored files unless the agent added them to git. */
 async function hasUnapprovedWork(code: ApprovedCode, agentId: string, worktree: Worktree): Promise<boolean> {
   const from = lastApproved(code.approvals, agentId, worktree) ?? worktree.start;
   if (worktree.next === 'make' || worktree.next === 'set-up') return false;
   const { dir } = placeOf(code.launch, agentId);
   return takeSnapshot(code.repository, dir, from, worktree).then(
-    ({ changes }) => changes.length > 0,
+    ({ changes, meant }) => changes.length + meant.length > 0,
     () => true,
   );
 }

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { someOf } from '../../shared/text';
 import { complaintOf, Git } from './git';
 import type { Repository } from './repository';
-import { filesBetween, OUR_IDENTITY } from './trees';
+import { withSameBytes } from './same-bytes';
+import { changesSince, filesBetween, OUR_IDENTITY } from './trees';
 import { removeWorktree } from './worktrees';
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg'];
@@ -36,13 +37,19 @@ export interface Commits {
   equip(): Promise<void>;
 }
 
+async function editedSince(git: Git, tree: string): Promise<string[]> {
+  const changes = await changesSince(git, tree);
+  const untouched = new Set(await withSameBytes(git, changes));
+  return changes.filter((each) => !untouched.has(each)).map(({ file }) => file);
+}
+
 async function commitOne(git: Git, { tree, message }: WantedCommit, parent: string, checkedOut: boolean) {
   await git.text(['read-tree', ...(checkedOut ? ['-u'] : []), '--reset', tree]);
   const done = await git.attempt(['commit', '-q', '--cleanup=whitespace', '-F', '-'], { input: message });
   if (done.code === GIT_FAILED || (done.code && !checkedOut))
     throw new Error(`git could not make the commit, so nothing was changed: ${complaintOf(done)}`);
   const [commit = '', ...parents] = (await git.text(['rev-parse', 'HEAD', 'HEAD^@'])).split('\n');
-  const unstaged = checkedOut ? await git.list(['diff', '--name-only', '-z', '--no-ext-diff', tree, '--']) : [];
+  const unstaged = checkedOut ? await editedSince(git, tree) : [];
   const changed = new Set([...unstaged, ...(done.code ? [] : await filesBetween(git, tree, commit))]);
   const complaints = [
     done.code && (complaintOf(done) || `A hook exited with code ${done.code}.`),

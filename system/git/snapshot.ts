@@ -7,6 +7,7 @@ import { newId, removeFile } from '../../state/write';
 import { asNulList, Git } from './git';
 import { ignoredIn, leftOutOf } from './left-out';
 import type { Repository } from './repository';
+import { isPlainFile, withSameBytes } from './same-bytes';
 import { isCheckout, refuseEditsIn, refuseUnpublished, submodulesOf } from './submodules';
 import { changesBetween, type FileChange } from './trees';
 
@@ -21,14 +22,18 @@ export interface Snapshot {
   tree: string;
   /** New files that the workspace ignores, and links that lead out of the worktree. */
   leftOut: string[];
+  /** Those of them that the agent added to git, and so meant to keep. */
+  meant: string[];
   changes: FileChange[];
 }
+
+const ownGitDir = ({ dir }: Git): string =>
+  path.resolve(dir, fs.readFileSync(path.join(dir, '.git'), 'utf8').replace('gitdir:', '').trim());
 
 /** The worktree's own index knows which files are unchanged, which saves reading them all. */
 async function startIndex(git: Git, index: string, from: string): Promise<void> {
   try {
-    const gitDir = fs.readFileSync(path.join(git.dir, '.git'), 'utf8').replace('gitdir:', '').trim();
-    const own = path.resolve(git.dir, gitDir, 'index');
+    const own = path.join(ownGitDir(git), 'index');
     // git distrusts an entry that is as new as its index, so the copy must not look newer.
     const { atime, mtimeMs } = fs.statSync(own);
     fs.copyFileSync(own, index);
@@ -105,6 +110,26 @@ async function stage(repository: Repository, git: Git, copied: Set<string>, scra
   return [...leftOut];
 }
 
+/** Files in the agent's own index that `tree` lacks, as after `git add -f`, or `git mv` inside an ignored folder. */
+async function addedBeyond(git: Git, tree: string): Promise<string[]> {
+  try {
+    const gitDir = ownGitDir(git);
+    const own = git.with({ env: { GIT_DIR: gitDir, GIT_INDEX_FILE: path.join(gitDir, 'index') } });
+    const files = await own.list(['diff-index', '--cached', '--name-only', '-z', '--diff-filter=A', tree]);
+    return files.filter((file) => isPlainFile(path.join(git.dir, file)));
+  } catch {
+    // The agent has removed or replaced its git folder.
+    return [];
+  }
+}
+
+/** The changes that only repeat what set-up did. */
+async function madeBySetup(git: Git, changes: FileChange[], setup: Provided['setup']): Promise<FileChange[]> {
+  const made = setup ? await changesBetween(git, setup.before, setup.after) : [];
+  const left = new Map(made.map(({ file, after }) => [file, after]));
+  return changes.filter(({ file, after }) => left.get(file) === after);
+}
+
 /** The worktree at `dir`, as a change to the tree `from`. Throws a sentence for the agent. */
 export async function takeSnapshot(
   repository: Repository,
@@ -121,17 +146,18 @@ export async function takeSnapshot(
   });
   try {
     await startIndex(git, index, from);
-    const leftOut = await stage(repository, git, new Set(copied), scratch);
-    const tree = await git.text(['write-tree']);
-    const changes = await changesBetween(repository.git, from, tree);
-    if (!setup) return { tree, leftOut, changes };
+    const ours = new Set(copied);
+    const passedOver = await stage(repository, git, ours, scratch);
+    const staged = await git.text(['write-tree']);
+    const meant = (await addedBeyond(git, staged)).filter((file) => !ours.has(file));
+    const leftOut = [...new Set([...meant, ...passedOver])];
+    const all = await changesBetween(repository.git, from, staged);
+    const undone = new Set([...(await madeBySetup(repository.git, all, setup)), ...(await withSameBytes(git, all))]);
+    if (!undone.size) return { tree: staged, leftOut, meant, changes: all };
 
-    const setUp = await changesBetween(repository.git, setup.before, setup.after);
-    const bySetup = new Map(setUp.map(({ file, after }) => [file, after]));
-    const isSetups = ({ file, after }: FileChange): boolean => bySetup.get(file) === after;
-    const input = asNulList(changes.filter(isSetups).map(({ file, before }) => `${before}\t${file}`));
+    const input = asNulList([...undone].map(({ file, before }) => `${before}\t${file}`));
     await git.text(['update-index', '-z', '--index-info'], { input });
-    return { tree: await git.text(['write-tree']), leftOut, changes: changes.filter((each) => !isSetups(each)) };
+    return { tree: await git.text(['write-tree']), leftOut, meant, changes: all.filter((each) => !undone.has(each)) };
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -18,16 +18,19 @@ export interface FileChange {
   after: string;
 }
 
-export async function changesBetween(git: Git, from: string, to: string): Promise<FileChange[]> {
-  const raw = await git.text([...DIFF_TREE, '-z', '--no-renames', from, to]);
-  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
-    ([, oldMode, mode, oldId, id, file = '']) => ({
-      file,
-      before: `${oldMode} ${oldId}`,
-      after: `${mode} ${id}`,
-    }),
-  );
-}
+const changesIn = (raw: string): FileChange[] =>
+  [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(([, oldMode, mode, oldId, id, file = '']) => ({
+    file,
+    before: `${oldMode} ${oldId}`,
+    after: `${mode} ${id}`,
+  }));
+
+export const changesBetween = async (git: Git, from: string, to: string): Promise<FileChange[]> =>
+  changesIn(await git.text([...DIFF_TREE, '-z', '--no-renames', from, to]));
+
+/** From a tree to the files on disk. */
+export const changesSince = async (git: Git, from: string): Promise<FileChange[]> =>
+  changesIn(await git.text(['diff', '--raw', '-z', '--no-abbrev', '--no-renames', '--no-ext-diff', from, '--']));
 
 export const filesBetween = async (git: Git, from: string, to: string): Promise<string[]> =>
   (await changesBetween(git, from, to)).map(({ file }) => file);
