@@ -10,9 +10,10 @@ import { carryApprovalsOver, readApprovals } from '../../state/approvals';
 import { placeOf } from '../../state/assignments';
 import { StateFolder } from '../../state/folder';
 import { readPrivate } from '../../state/private-file';
+import { diffBetween } from '../../system/git/diff';
 import { keepObject, openRepository, type Repository } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { diffBetween, filesBetween } from '../../system/git/trees';
+import { filesBetween } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
 
 const FILES_NAMED = 100;

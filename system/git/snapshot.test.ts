@@ -39,3 +39,12 @@ test('a file whose line endings were never normalised is changed by neither agen
   await app.merge();
   expect(git('diff', '--name-only', 'main~', 'main')).toBe('src/a');
 });
+
+test('text that attributes call binary is shown and scanned, and a binary file is not shown', async ({ box, app }) => {
+  makeRepository(box, { '.gitattributes': '*.lock -diff\n' });
+  writeFiles(box, box.work, { '.git/info/attributes': '*.min.js binary\n' });
+  const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
+  const diff = await (await oneAgent(box, app)).submit({ 'yarn.lock': `${token}\n`, 'a.min.js': 'min\n', logo: '\0' });
+  expect(diff.match(/^(\+\w|Binary).*/gm)).toEqual(['+min', 'Binary files /dev/null and b/logo differ', `+${token}`]);
+  await until(() => app.card('A').warnings.includes('Likely secret in yarn.lock (github).'));
+});

@@ -9,7 +9,7 @@ export const OUR_IDENTITY = {
   GIT_COMMITTER_NAME: 'AgenticOS',
   GIT_COMMITTER_EMAIL: OUR_EMAIL,
 };
-const DIFF_TREE = ['diff-tree', '-r', '--ignore-submodules=none'];
+export const DIFF_TREE = ['diff-tree', '-r', '--ignore-submodules=none'];
 
 export interface FileChange {
   file: string;
@@ -34,9 +34,6 @@ export const changesSince = async (git: Git, from: string): Promise<FileChange[]
 
 export const filesBetween = async (git: Git, from: string, to: string): Promise<string[]> =>
   (await changesBetween(git, from, to)).map(({ file }) => file);
-
-export const diffBetween = (git: Git, from: string, to: string, maxBytes: number): Promise<string> =>
-  git.text([...DIFF_TREE, '-p', '-M', from, to], { maxBytes });
 
 /** A commit for our own use, unsigned and seen by no hook. None of these ever lands. */
 export const workingCommit = (git: Git, tree: string, parent: string | null, message: string): Promise<string> =>
