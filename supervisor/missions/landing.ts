@@ -18,7 +18,7 @@ import { newId } from '../../state/write';
 import { advanceBranch } from '../../system/git/branches';
 import { HookComplaint, makeCommits } from '../../system/git/commits';
 import { Git } from '../../system/git/git';
-import { copyIncluded, lendIgnoredFolders } from '../../system/git/ignored-files';
+import { copyIncluded, lendToolFolders } from '../../system/git/ignored-files';
 import { openPullRequest, pushBranch } from '../../system/git/remotes';
 import { copySubmodules } from '../../system/git/submodules';
 import { removeWorktree } from '../../system/git/worktrees';
@@ -62,7 +62,7 @@ async function commitSteps(
     const commands = setupOf(launch.mission);
     await (commands.length
       ? runSetUp({ commands, cwd: path.join(dir, prefix), signal, log() {} })
-      : lendIgnoredFolders(git, dir));
+      : lendToolFolders(git, dir));
   }
   try {
     return await makeCommits(repository, { onto: target.tip, wanted, dir, equip });

@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { someOf } from '../../shared/text';
+import { removeFile } from '../../state/write';
 import { complaintOf, Git } from './git';
 import type { Repository } from './repository';
 import { withSameBytes } from './same-bytes';
@@ -45,9 +46,18 @@ async function editedSince(git: Git, tree: string): Promise<string[]> {
 
 async function commitOne(git: Git, { tree, message }: WantedCommit, parent: string, checkedOut: boolean) {
   await git.text(['read-tree', ...(checkedOut ? ['-u'] : []), '--reset', tree]);
+  // git writes this file once pre-commit has passed, so a refusal after that is of the message.
+  const messageFile = path.resolve(git.dir, await git.text(['rev-parse', '--git-path', 'COMMIT_EDITMSG']));
+  removeFile(messageFile);
   const done = await git.attempt(['commit', '-q', '--cleanup=whitespace', '-F', '-'], { input: message });
   if (done.code === GIT_FAILED || (done.code && !checkedOut))
     throw new Error(`git could not make the commit, so nothing was changed: ${complaintOf(done)}`);
+  if (done.code && fs.existsSync(messageFile)) {
+    const subject = message.split('\n')[0];
+    throw new Error(
+      `A hook refused the message "${subject}", so nothing was changed. Edit it and try again.\n${complaintOf(done)}`,
+    );
+  }
   const [commit = '', ...parents] = (await git.text(['rev-parse', 'HEAD', 'HEAD^@'])).split('\n');
   const unstaged = checkedOut ? await editedSince(git, tree) : [];
   const changed = new Set([...unstaged, ...(done.code ? [] : await filesBetween(git, tree, commit))]);

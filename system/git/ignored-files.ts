@@ -7,6 +7,9 @@ import { Git } from './git';
 
 const INCLUDE_FILE = '.worktreeinclude';
 const INCLUDE_BYTES = 1024 * 1024;
+/** Where packages and tools are installed. Build output is not among them: a hook may write there. */
+const TOOL_FOLDER =
+  /(^|\/)(node_modules|bower_components|\.yarn|\.?venv|\.tox|\.direnv|vendor|\.bundle|Pods|deps|\.?tools)\/$/;
 
 /** A folder that is ignored as a whole is one entry, which ends in a slash. */
 export async function ignoredEntries(git: Git): Promise<string[]> {
@@ -53,9 +56,9 @@ export async function copyIncluded(git: Git, dir: string): Promise<string[]> {
   return copied;
 }
 
-/** Lends `dir` the workspace's ignored folders, such as node_modules. Each is a real folder of links, so it is ignored there too. */
-export async function lendIgnoredFolders(git: Git, dir: string): Promise<void> {
-  for (const folder of (await ignoredEntries(git)).filter((entry) => entry.endsWith('/'))) {
+/** Lends `dir` the workspace's ignored packages and tools. Each is a real folder of links, so it is ignored there too. */
+export async function lendToolFolders(git: Git, dir: string): Promise<void> {
+  for (const folder of (await ignoredEntries(git)).filter((entry) => TOOL_FOLDER.test(entry))) {
     const [original, lent] = [path.join(git.dir, folder), path.join(dir, folder)];
     if (fs.existsSync(lent) || isInside(original, dir)) continue;
     await fs.promises.mkdir(lent, { recursive: true });
