@@ -13,6 +13,11 @@ test.for([
   ['an AWS secret', random(40), (secret) => `AWS_SECRET_ACCESS_KEY = "${secret}"`],
   ['a password in an address', 'hunter2X9z', (secret) => `postgres://app:${secret}@db.internal/shop`],
   ['a line of .env', random(24), (secret) => `PAYMENT_API_KEY=${secret}`],
+  ['a Stripe key', ['sk', 'live', random(32)].join('_'), (secret) => `STRIPE=${secret}`],
+  ['a Google key', `AIza${random(35)}`, (secret) => `const k="${secret}"`],
+  ['a web token', `eyJ${random(17)}.eyJ${random(24)}.${random(43)}`, (secret) => `Authorization: Bearer ${secret}`],
+  ['a quoted password with symbols', ['x7!Kp2', 'vQ9$mZ4@wL1'].join('#'), (secret) => `DB_PASSWORD="${secret}"`],
+  ['a bare password with symbols', ['x7!Kp2', 'vQ9$mZ4@wL1'].join('#'), (secret) => `DB_PASSWORD=${secret}`],
   ['a private key', PEM.split('\n')[3], () => PEM],
 ])('%s is masked, in text and in a diff, wherever it falls', ([, secret, around]) => {
   const diff = `diff --git a/a b/a\n+++ b/a\n${around(secret).trim().replace(/^/gm, '+')}\n`;
@@ -27,7 +32,7 @@ test.for([
 
 test('ordinary code is left alone', () => {
   const code =
-    'const token = readTokenFromKeychain(user);\npassword: "change-me-before-use"\nAPI_KEY=process.env.API_KEY_V2_2024\nintegrity sha512-' +
+    'const token = readTokenFromKeychain(user);\npassword: "change-me-before-use"\nAPI_KEY=process.env.API_KEY_V2_2024\nDB_PASSWORD="${S3_V2_PASSWORD_1}"\nintegrity sha512-' +
     random(60);
   expect(maskSecrets(code)).toBe(code);
 });

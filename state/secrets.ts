@@ -16,9 +16,18 @@ const MASK = '[secret removed]';
 /** Some rules take time that grows with the square of their input, so they get it in overlapping windows. */
 const WINDOW_CHARS = 32_768;
 const OVERLAP_CHARS = 8192;
-/** A setting that is named as a secret, with a value that looks random: no vendor's rule knows these. */
-const ASSIGNMENT =
-  /(?:api_?key|_key|secret|token|passw(?:or)?d)["']? {0,20}[=:] {0,20}["']?([\w+/=-]{16,})(?![\w(.])/gi;
+/** Keys that the recommended rules do not know. */
+const VENDOR_KEYS = {
+  stripe: /\b(?:[rs]k_live|whsec)_[a-z\d]{20,}/gi,
+  google: /\bAIza[\w-]{35}/g,
+  'web token': /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}/g,
+};
+/** Settings that are named as secrets. One counts if its value looks random. Only a password may have any symbol. */
+const ASSIGNMENTS = [
+  /(?:api_?key|_key|secret|token|passw(?:or)?d)["']? {0,20}[=:] {0,20}["']?([\w+/=-]{16,})(?![\w(.])/gi,
+  /(?:secret|passw(?:or)?d)["']? {0,20}[=:] {0,20}["'](?![$%]?\{)([^\s"']{10,200})(?=["'])/gi,
+  /(?:SECRET|PASSW(?:OR)?D)=(?![$%]|\w+[.(])([^\s"']{10,200})/g,
+];
 
 let report = (_secret: Secret): void => {};
 
@@ -45,7 +54,9 @@ export function findSecrets(text: string): Secret[] {
     report = ({ start, end, kind }) => void found.push({ start: at + start, end: at + end, kind });
     for (const scanner of scanners) void scanner.file?.(source as SecretLintSourceCode);
   }
-  for (const { 0: whole, 1: value = '', index } of text.matchAll(ASSIGNMENT)) {
+  for (const [kind, pattern] of Object.entries(VENDOR_KEYS))
+    for (const { 0: key, index } of text.matchAll(pattern)) found.push({ start: index, end: index + key.length, kind });
+  for (const { 0: whole, 1: value = '', index } of ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const end = index + whole.length;
     if (looksRandom(value)) found.push({ start: end - value.length, end, kind: 'key or password' });
   }
