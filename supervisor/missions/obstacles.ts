@@ -77,13 +77,9 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
   if (!isReopenedOn(obstacle, assignment)) {
     const { tree, conflicts, replaces, own } = await reapplied(code, obstacle, assignment.worktree);
     for (const each of [tree, own]) await keepObject(repository.git, launch.id, each);
-    const marked = await filesWithMarkers(repository.git, tree);
-    const unmarked = conflicts.filter((file) => !marked.has(file));
-    const note = reopeningNote(
-      obstacle,
-      conflicts.filter((file) => marked.has(file)),
-      setupOf(launch.mission),
-    );
+    const marked = await filesWithMarkers(repository.git, tree, conflicts);
+    const unmarked = conflicts.filter((file) => !marked.includes(file));
+    const note = reopeningNote(obstacle, marked, setupOf(launch.mission));
     // Another agent may have moved a file that this one changed.
     const inWorkspace = conflicts.filter((file) => file.startsWith(repository.prefix));
     const also = assignment.owns.length ? inWorkspace.map((file) => file.slice(repository.prefix.length)) : [];

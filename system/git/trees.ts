@@ -64,8 +64,9 @@ export async function applyChange(git: Git, onto: string, from: string, to: stri
   return { tree, conflicts: merged.code && !conflicts.length ? await filesBetween(git, from, to) : conflicts };
 }
 
-/** The files that hold the conflict markers of `applyChange`. A binary or deleted file conflicts without any. */
-export async function filesWithMarkers(git: Git, tree: string): Promise<Set<string>> {
-  const found = await git.find(['grep', '-l', '-z', '--no-color', '-E', '^<{7,} [0-9a-f]{40}', tree, '--']);
-  return new Set(nulSeparated(found ?? '').map((entry) => entry.slice(tree.length + 1)));
+/** Those of the files that hold the conflict markers of `applyChange`. A binary or deleted file conflicts without any. */
+export async function filesWithMarkers(git: Git, tree: string, files: string[]): Promise<string[]> {
+  const search = ['grep', '-l', '-z', '--no-color', '-E', '^<{7,} [0-9a-f]{40}', tree, '--'];
+  const found = files.length ? await git.find([...search, ...files.map((file) => `:(literal)${file}`)]) : null;
+  return nulSeparated(found ?? '').map((entry) => entry.slice(tree.length + 1));
 }
