@@ -175,7 +175,7 @@ test('our key reaches the model alone, and a likely secret is flagged and masked
   await expect(app.page.getByText('✓ finished')).toBeVisible();
   await app.click('Archive…');
   await app.click('Archive');
-  await expect(app.page.getByText(/Archived in/)).toBeVisible();
+  await expect(app.page.getByText('Archived.')).toBeVisible();
 
   expect(git('log', '-p', '--all')).not.toContain(TOKEN);
   expect(holding(box.state, TOKEN)).toEqual([]);

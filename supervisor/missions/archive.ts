@@ -17,7 +17,7 @@ import { releaseObjects } from '../../system/git/repository';
 import { writeMission } from '../../system/mission-file';
 import { activityFile } from './activity-log';
 import { ARCHIVE_FILE, ARCHIVE_FORMAT, MISSION_FILE, WHY_KEPT } from './archives';
-import { openApprovedCode } from './combine';
+import { openApprovedCode, OtherRepository, type ApprovedCode } from './combine';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { retireWorktrees, type Kept } from './retire-worktrees';
@@ -82,12 +82,20 @@ function maskOutputs(dir: string): void {
   }
 }
 
+/** A repository that is gone keeps its worktrees, and its refs wherever it went. */
+async function codeIfThere(launches: Launches, { id, mission, repository }: Launch): Promise<ApprovedCode | null> {
+  if (!repository || !fs.existsSync(mission.workspace)) return null;
+  return openApprovedCode(launches, id).catch((error: unknown) => {
+    if (error instanceof OtherRepository) return null;
+    throw error;
+  });
+}
+
 export async function archive(host: MissionHost, launches: Launches, missionId: string): Promise<string> {
   const launch = launches.get(missionId);
   const { name, workspace } = launch.mission;
   const dir = path.join(host.folder.archive, `${timestamp(launch.startedAt).slice(0, 10)}-${launchName(launch)}`);
-  // A repository that is gone keeps its worktrees, and its refs wherever it went.
-  const code = launch.repository && fs.existsSync(workspace) ? await openApprovedCode(launches, missionId) : null;
+  const code = await codeIfThere(launches, launch);
   ownDir(host.folder.archive);
   await writeRecords(host, launch, dir);
 
@@ -105,6 +113,6 @@ export async function archive(host: MissionHost, launches: Launches, missionId: 
   maskOutputs(dir);
   launches.remove(missionId);
   if (code) await releaseObjects(code.repository.git, missionId);
-  const words = keptWords(kept);
-  return `Archived in ${dir}.${words.length ? ` Unmerged work was kept: ${words.join('; ')}.` : ''}`;
+  const anyKept = kept.worktrees.length + kept.branches.length > 0;
+  return `Archived.${anyKept ? ' Unmerged work was kept, and is listed under Archives.' : ''}`;
 }

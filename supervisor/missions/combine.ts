@@ -7,7 +7,7 @@ import type { Obstacle } from '../../shared/mission/obstacles';
 import { maskSecrets } from '../../state/secrets';
 import { adoptLoginEnvironment } from '../../system/environment';
 import { Git } from '../../system/git/git';
-import { commitAt, keepObject, openRepository, treeAt, type Repository } from '../../system/git/repository';
+import { hasObjects, keepObject, openRepository, treeAt, type Repository } from '../../system/git/repository';
 import { applyChange, filesBetween, OUR_EMAIL, workingCommit } from '../../system/git/trees';
 import { checkoutOf } from '../../system/git/worktrees';
 import { Launches } from './launches';
@@ -39,13 +39,24 @@ export interface Combination {
   held: { agentId: string; by: string }[];
 }
 
+/** A fresh clone has the launch commit, but not the approved code. */
+export class OtherRepository extends Error {}
+
+export async function refuseOtherRepository({ launch, repository: { git }, approvals }: ApprovedCode): Promise<void> {
+  if (!launch.repository) return;
+  if (await hasObjects(git, [launch.repository.base, ...approvals.flatMap(({ base, tree }) => [base, tree])])) return;
+  throw new OtherRepository(
+    `${git.dir} is not the repository that this mission was launched in, so it lacks the mission's code. If the original was moved, press Find workspace. Archive keeps the agents' worktrees.`,
+  );
+}
+
 export async function openApprovedCode(launches: Launches, id: string, signal?: AbortSignal): Promise<ApprovedCode> {
   const launch = launches.get(id);
   await adoptLoginEnvironment();
   const repository = await openRepository(launch.mission.workspace, signal);
-  if (launch.repository && !(await commitAt(repository.git, launch.repository.base)))
-    throw new Error(`${launch.mission.workspace} is no longer the repository that this mission was launched in.`);
-  return { launch, repository, approvals: launches.approvals(id) };
+  const code = { launch, repository, approvals: launches.approvals(id) };
+  await refuseOtherRepository(code);
+  return code;
 }
 
 /** The approvals that any of these commits has in its history. */

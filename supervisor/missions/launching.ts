@@ -12,7 +12,6 @@ import { expandHome } from '../../state/settings-file';
 import { newId, removeFile } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
 import {
-  commitAt,
   currentBranch,
   keepObject,
   openRepository,
@@ -22,6 +21,7 @@ import {
 import { isCheckout } from '../../system/git/submodules';
 import { inspectMission } from '../../system/mission-file';
 import { vacate } from './archive';
+import { refuseOtherRepository } from './combine';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { blockedAssignment } from './prepare';
@@ -90,11 +90,10 @@ export async function adoption(
 export async function relocate(host: MissionHost, launches: Launches, missionId: string, workspace: string) {
   const launch = launches.get(missionId);
   if (launch.repository) {
-    const { git } = await openRepository(workspace);
-    if (!(await commitAt(git, launch.repository.base)))
-      throw new Error(`${workspace} is not the repository that this mission was launched in.`);
+    const repository = await openRepository(workspace);
+    await refuseOtherRepository({ launch, repository, approvals: launches.approvals(missionId) });
     const dirs = launch.members.map(({ agentId }) => placeOf(launch, agentId).dir).filter(isCheckout);
-    await git.text(['worktree', 'repair', ...dirs]);
+    await repository.git.text(['worktree', 'repair', ...dirs]);
   }
   for (const { agentId } of launch.members) {
     const assignment = readAssignment(host.folder, agentId);

@@ -216,3 +216,21 @@ test('an archive that is cut short can still be merged, and finished', async ({ 
   expect([again.mission(), (await again.listArchives()).length]).toEqual([undefined, 1]);
   await again.quit();
 });
+
+test('a fresh clone in place of the workspace is said to be one, and Archive keeps the worktrees', async ({
+  box,
+  app,
+}) => {
+  makeRepository(box);
+  const api = await oneAgent(box, app, {}, oneGate('API'));
+  const { dir } = api;
+  await api.decided({ 'a.js': 'a\n' });
+  fs.renameSync(box.work, `${box.work}-old`);
+  gitIn(box, box.dir)('clone', '-q', '--no-local', `${box.work}-old`, box.work);
+  await expect(app.preview()).rejects.toThrow(
+    /is not the repository that this mission was launched in.*Find workspace/,
+  );
+  await expect(app.moveWorkspace({ missionId: app.mission().id, workspace: box.work })).rejects.toThrow('is not the');
+  expect(await app.archive()).toBe('Archived. Unmerged work was kept, and is listed under Archives.');
+  expect([app.mission(), read(dir, 'a.js')]).toEqual([undefined, 'a\n']);
+});

@@ -37,6 +37,10 @@ export async function openRepository(workspace: string, signal?: AbortSignal): P
 export const commitAt = (git: Git, name: string): Promise<string | null> =>
   git.find(['rev-parse', '--verify', '-q', `${name}^{commit}`]);
 
+export async function hasObjects(git: Git, ids: string[]): Promise<boolean> {
+  return !/ missing$/m.test(await git.text(['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` }));
+}
+
 /** The commit that worktrees would start from. */
 export async function startingCommit({ git }: Repository): Promise<string> {
   const commit = await commitAt(git, 'HEAD');
