@@ -30,15 +30,26 @@ export const landingOrderSchema = z.extend(landingChoiceSchema, {
 });
 export type LandingOrder = z.infer<typeof landingOrderSchema>;
 
+/** Where a pull request's work is pushed. */
+export interface Push {
+  remote: string;
+  head: string;
+  /** The head is there already, with commits that its base lacks. */
+  pushed: boolean;
+}
+
 export interface LandingPreview {
   branches: string[];
   branch: string;
-  /** For a pull request: where the work is pushed. */
-  push: { remote: string; head: string } | null;
+  push: Push | null;
   /** Each agent that has approved code, and why it does not land, if it does not. */
   agents: { agentId: string; note: string | null }[];
   commits: { key: string; agentId: string; stages: number[]; message: string; files: string[]; fileCount: number }[];
   hasConflict: boolean;
+  /** One that the mission does not show yet. */
+  hasNewConflict: boolean;
+  /** The pull request will conflict with its base. */
+  warning: string | null;
   /** Why nothing can land just now. */
   blocker: string | null;
 }

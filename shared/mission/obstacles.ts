@@ -12,6 +12,8 @@ export const obstacleSchema = z.object({
   holds: z.array(tokenSchema),
   /** The branch that they were to land on. Null if they were only being combined for another agent to start from. */
   target: z.nullable(z.string()),
+  /** The branch of the pull request, if they were to go into one. */
+  pushTo: z.nullable(z.object({ remote: z.string(), head: z.string() })),
   files: z.array(z.string()),
   /** The agents whose work changed the same files. */
   others: z.array(z.string()),
@@ -28,6 +30,16 @@ export function describeObstacle({ agentId, target, files, others, complaint }: 
   const other = others.length ? others.join(' and ') : (target ?? 'the code that it was to be combined with');
   return `${agentId} conflicts in ${someOf(files)} with ${other}.`;
 }
+
+/** An agent whose work builds on that of another, which either conflicts or was left out. */
+export interface Held {
+  agentId: string;
+  by: string;
+  leftOut: boolean;
+}
+
+export const describeHeld = ({ agentId, by, leftOut }: Held): string =>
+  `${agentId} builds on ${by}, ${leftOut ? 'which you left out, and cannot land without it' : 'so it waits for that conflict'}.`;
 
 /** For a reopened agent's brief. `own` is the tree that has its versions. */
 export const unmarkedConflictsNote = (files: string[], own: string): string =>

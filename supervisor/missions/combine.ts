@@ -3,7 +3,7 @@ import { idsOf, seriesOf, type Approval, type Series } from '../../shared/missio
 import { agentIn } from '../../shared/mission/implied';
 import { commitMessage, TRAILER, withTrailers } from '../../shared/mission/landing';
 import type { Launch } from '../../shared/mission/launched';
-import type { Obstacle } from '../../shared/mission/obstacles';
+import type { Held, Obstacle } from '../../shared/mission/obstacles';
 import { maskSecrets } from '../../state/secrets';
 import { adoptLoginEnvironment } from '../../system/environment';
 import { Git } from '../../system/git/git';
@@ -23,6 +23,8 @@ export interface ApprovedCode {
 export interface Step {
   agentId: string;
   approvals: Approval[];
+  /** Approvals whose code was found to be there without their trailer. This commit supplies it. */
+  found: Approval[];
   before: string;
   tree: string;
 }
@@ -35,8 +37,7 @@ export interface Combination {
   /** The approvals that are in the result. */
   holds: string[];
   conflicts: Conflict[];
-  /** Agents that build on conflicting work, and whose that is. */
-  held: { agentId: string; by: string }[];
+  held: Held[];
 }
 
 /** A fresh clone has the launch commit, but not the approved code. */
@@ -86,11 +87,22 @@ async function stepsByGate(git: Git, onto: string, { agentId, from, approvals }:
     if (conflicts.length) return null;
     unchanged.push(approval);
     if (tree === before) continue;
-    steps.push({ agentId, approvals: unchanged, before, tree });
+    steps.push({ agentId, approvals: unchanged, found: [], before, tree });
     unchanged = [];
   }
   steps.at(-1)?.approvals.push(...unchanged);
   return steps;
+}
+
+/** Less the leading gates whose code `onto` has, as after a squash merge that lost their trailers. */
+async function restOf(git: Git, onto: string, series: Series): Promise<Series> {
+  const { from, approvals } = series;
+  for (const [at, { tree }] of [...approvals.entries()].slice(0, -1).toReversed()) {
+    const applied = await applyChange(git, onto, from, tree);
+    if (applied.tree === onto && !applied.conflicts.length && (await filesBetween(git, from, tree)).length)
+      return { ...series, from: tree, approvals: approvals.slice(at + 1) };
+  }
+  return series;
 }
 
 async function othersIn({ repository, approvals }: ApprovedCode, holds: Set<string>, agentId: string, files: string[]) {
@@ -114,17 +126,25 @@ export interface Combining {
 export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate }: Combining): Promise<Combination> {
   const { git } = code.repository;
   const holds = new Set(landed);
-  const passedOver = new Map<string, string>();
+  const passedOver = new Map<string, Omit<Held, 'agentId'>>();
   const result: Omit<Combination, 'holds'> = { steps: [], tree: await treeAt(git, onto), conflicts: [], held: [] };
-  for (const series of seriesOf(code.approvals, (each) => !landed.has(each.id) && wanted(each))) {
-    const { agentId, approvals } = series;
+  const found: Approval[] = [];
+  for (const entire of seriesOf(code.approvals, (each) => !landed.has(each.id) && wanted(each))) {
+    const series = await restOf(git, result.tree, entire);
+    const { agentId, approvals, needs } = series;
     const ids = idsOf([series]);
-    const by = series.needs.map((id) => passedOver.get(id)).find(Boolean);
-    const whole = by ? null : await applyChange(git, result.tree, series.from, series.to);
+    for (const approval of entire.approvals.slice(0, -approvals.length)) {
+      holds.add(approval.id);
+      found.push(approval);
+    }
+    const waiting = needs.map((id) => passedOver.get(id)).find(Boolean);
+    const whole = waiting ? null : await applyChange(git, result.tree, series.from, series.to);
     if (!whole || whole.conflicts.length) {
-      for (const id of ids) passedOver.set(id, by ?? agentId);
+      const missing = code.approvals.find((each) => needs.includes(each.id) && !holds.has(each.id) && !wanted(each));
+      const cause = waiting ?? (missing && { by: missing.agentId, leftOut: true });
+      for (const id of ids) passedOver.set(id, cause ?? { by: agentId, leftOut: false });
       const files = whole?.conflicts ?? [];
-      if (by) result.held.push({ agentId, by });
+      if (cause) result.held.push({ agentId, ...cause });
       else {
         const others = await othersIn(code, holds, agentId, files);
         result.conflicts.push({ agentId, approvals: ids, files, others, complaint: null });
@@ -132,9 +152,14 @@ export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate
       continue;
     }
     for (const id of ids) holds.add(id);
-    if (whole.tree === result.tree) continue;
+    if (whole.tree === result.tree) {
+      found.push(...approvals);
+      continue;
+    }
     const separate = byGate && approvals.length > 1 ? await stepsByGate(git, result.tree, series) : null;
-    result.steps.push(...(separate ?? [{ agentId, approvals, before: result.tree, tree: whole.tree }]));
+    const steps = separate ?? [{ agentId, approvals, found: [], before: result.tree, tree: whole.tree }];
+    steps[0]?.found.push(...found.splice(0));
+    result.steps.push(...steps);
     result.tree = result.steps.at(-1)?.tree ?? result.tree;
   }
   return { ...result, holds: code.approvals.map(({ id }) => id).filter((id) => holds.has(id)) };

@@ -2,27 +2,18 @@
 import { seriesOf, type Approval } from '../../shared/mission/approvals';
 import { agentIn } from '../../shared/mission/implied';
 import { commitMessage, type LandingChoice, type LandingPreview } from '../../shared/mission/landing';
-import { launchName } from '../../shared/mission/launched';
-import { describeObstacle } from '../../shared/mission/obstacles';
+import { describeHeld, describeObstacle } from '../../shared/mission/obstacles';
 import { keyOf } from '../../shared/names';
 import { messageOf, someOf } from '../../shared/text';
 import { isWorkingBranch } from '../../state/assignments';
 import { maskSecrets } from '../../state/secrets';
 import { checkMovable } from '../../system/git/branches';
-import { fetchBranches, remoteFor } from '../../system/git/remotes';
-import { branchesOf, commitAt, currentBranch } from '../../system/git/repository';
+import { branchesOf, currentBranch } from '../../system/git/repository';
 import { filesBetween } from '../../system/git/trees';
-import { combine, landedIn, type ApprovedCode, type Combination, type Step } from './combine';
+import { combine, type ApprovedCode, type Combination, type Conflict, type Step } from './combine';
+import { branchTarget, pullRequestTarget, staleWarning, type Target } from './landing-target';
 
 const FILES_LISTED = 200;
-
-export interface Target {
-  /** As the operator knows it: main, or origin/main. */
-  name: string;
-  tip: string;
-  /** The approvals that it has already. */
-  landed: Set<string>;
-}
 
 export interface Landing {
   preview: LandingPreview;
@@ -32,17 +23,8 @@ export interface Landing {
 
 export const keyOfStep = ({ approvals }: Step): string => approvals.map(({ id }) => id).join('+');
 
-/** A pull request is built on the remote's branch, so that none of the user's unpushed commits go with it. */
-async function targetOf(code: ApprovedCode, { branch, push }: LandingPreview): Promise<Target> {
-  const { git } = code.repository;
-  const [base, head] = push
-    ? await fetchBranches(git, push.remote, [branch, push.head])
-    : [await commitAt(git, `refs/heads/${branch}`)];
-  if (!base)
-    throw new Error(push ? `${push.remote} has no branch ${branch}. Choose another.` : `There is no branch ${branch}.`);
-  const landed = await landedIn(code, head ? [base, head] : [base]);
-  return { name: push ? `${push.remote}/${branch}` : branch, tip: head ?? base, landed };
-}
+const isRecorded = ({ launch }: ApprovedCode, { name, tip }: Target, { approvals }: Conflict): boolean =>
+  launch.obstacles.some((each) => each.target === name && each.onto === tip && `${each.approvals}` === `${approvals}`);
 
 function noteFor(
   agentId: string,
@@ -51,16 +33,18 @@ function noteFor(
   result: NonNullable<Landing['result']>,
 ) {
   const { conflicts, held, steps, holds } = result.combination;
-  const conflict = conflicts.find((each) => keyOf(each.agentId) === keyOf(agentId));
-  const by = held.find((each) => keyOf(each.agentId) === keyOf(agentId))?.by;
+  const isOwn = (each: { agentId: string }): boolean => keyOf(each.agentId) === keyOf(agentId);
+  const [conflict, waiting] = [conflicts.find(isOwn), held.find(isOwn)];
   if (conflict) return describeObstacle({ ...conflict, target: result.target.name });
-  if (by) return `It builds on ${by}, so it waits for that conflict.`;
+  if (waiting) return describeHeld(waiting);
   if (without.includes(agentId)) return null;
-  if (!steps.some((step) => keyOf(step.agentId) === keyOf(agentId)))
-    return `Nothing new: its approved code is there already.`;
-  const needs = seriesOf(code.approvals, (each) => keyOf(each.agentId) === keyOf(agentId)).flatMap(
-    (series) => series.needs,
-  );
+  if (!steps.some(isOwn)) {
+    // A trailer shows that the code landed, not that it has never been reverted.
+    const earlier = code.approvals.some((each) => isOwn(each) && result.target.landed.has(each.id));
+    const how = result.target.push?.pushed ? 'pushed' : 'merged';
+    return `Nothing new: its approved code ${earlier ? `was ${how} earlier` : 'changes nothing there'}.`;
+  }
+  const needs = seriesOf(code.approvals, isOwn).flatMap((series) => series.needs);
   const missing = code.approvals.filter(({ id }) => needs.includes(id) && !holds.includes(id));
   return missing.length
     ? `It builds on ${someOf([...new Set(missing.map((each) => each.agentId))])}, which you left out.`
@@ -84,6 +68,8 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
     agents: withCode.map((agentId) => ({ agentId, note: null })),
     commits: [],
     hasConflict: false,
+    hasNewConflict: false,
+    warning: null,
     blocker: null,
   };
   let result: Landing['result'] = null;
@@ -91,12 +77,8 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
     if (!approvals.length) throw new Error('No code has been approved yet.');
     if (!branches.includes(branch))
       throw new Error(`There is no branch ${branch || 'to land on'}. Make or choose one first.`);
-    if (choice.as === 'pull-request') {
-      const remote = await remoteFor(git, branch);
-      if (!remote) throw new Error('This repository has no remote to push to. Add one, or use Merge.');
-      preview.push = { remote, head: `agenticos/${launchName(launch)}` };
-    }
-    const target = await targetOf(code, preview);
+    const target = await (choice.as === 'merge' ? branchTarget : pullRequestTarget)(code, branch);
+    preview.push = target.push;
     const wanted = ({ agentId }: Approval): boolean => !choice.without.map(keyOf).includes(keyOf(agentId));
     const combination = await combine(code, {
       onto: target.tip,
@@ -106,6 +88,8 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
     });
     result = { target, combination };
     preview.hasConflict = combination.conflicts.length > 0;
+    preview.hasNewConflict = combination.conflicts.some((conflict) => !isRecorded(code, target, conflict));
+    preview.warning = await staleWarning(git, target, combination.tree);
     for (const agent of preview.agents) agent.note = noteFor(agent.agentId, code, choice, result);
     for (const step of combination.steps) {
       const files = await filesBetween(git, step.before, step.tree);

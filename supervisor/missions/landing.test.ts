@@ -215,7 +215,7 @@ test('without gh, the work is pushed and the compare page is offered', async ({ 
   const { message, pageToOpen } = await app.merge({ as: 'pull-request', title: 'A & B' });
   expect(message).toContain('gh is not installed');
   expect(pageToOpen).toMatch(
-    /^http:\/\/github.localhost\/acme\/shop\/compare\/main\.\.\.agenticos%2Ftest-\w+\?expand=1&title=A\+%26\+B&body=/,
+    /^http:\/\/github.localhost\/acme\/shop\/compare\/main\.\.\.agenticos%2Ftest-\w+-into-main\?expand=1&title=A\+%26\+B&body=/,
   );
   expect([remote('log', '--format=%s', '--all'), git('log', '--format=%s')]).toEqual(['Task of API\nStart', 'Start']);
 });

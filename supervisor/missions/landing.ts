@@ -9,7 +9,7 @@ import {
   type LandingPreview,
 } from '../../shared/mission/landing';
 import type { Launch } from '../../shared/mission/launched';
-import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
+import { describeHeld, describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
 import { oneLine, plural } from '../../shared/text';
 import { worktreesOf } from '../../state/assignments';
 import { namesIn } from '../../state/read';
@@ -24,7 +24,8 @@ import { copySubmodules } from '../../system/git/submodules';
 import { removeWorktree } from '../../system/git/worktrees';
 import { runSetUp } from '../../system/processes/set-up';
 import type { ApprovedCode, Combination } from './combine';
-import { keyOfStep, previewLanding, type Target } from './landing-preview';
+import { keyOfStep, previewLanding } from './landing-preview';
+import type { Target } from './landing-target';
 import { Launches } from './launches';
 import { recordObstacle } from './obstacles';
 
@@ -43,6 +44,11 @@ export async function clearLandingWorktrees(git: Git, launch: Launch): Promise<v
     if (name.startsWith(WORKTREE_PREFIX)) await removeWorktree(git, path.join(worktreesOf(launch), name));
 }
 
+const placeOfObstacle = ({ name, push }: Target): Pick<Obstacle, 'target' | 'pushTo'> => ({
+  target: name,
+  pushTo: push && { remote: push.remote, head: push.head },
+});
+
 async function commitSteps(
   { launches, code, order, signal }: LandingJob,
   target: Target,
@@ -50,9 +56,9 @@ async function commitSteps(
 ) {
   const { launch, repository } = code;
   const { git, prefix } = repository;
-  const wanted = steps.map(({ tree, approvals }, at) => ({
+  const wanted = steps.map(({ tree, approvals, found }, at) => ({
     tree,
-    message: withTrailers(order.commits[at]?.message ?? '', approvals),
+    message: withTrailers(order.commits[at]?.message ?? '', [...found, ...approvals]),
   }));
   await clearLandingWorktrees(git, launch);
   const dir = path.join(worktreesOf(launch), `${WORKTREE_PREFIX}${newId()}`);
@@ -76,7 +82,7 @@ async function commitSteps(
       approvals: unmade.filter(({ agentId }) => agentId === refused.agentId).map(({ id }) => id),
       onto: error.made[first - 1] ?? target.tip,
       holds: holds.filter((id) => !unmade.some((each) => each.id === id)),
-      target: target.name,
+      ...placeOfObstacle(target),
       files: [],
       others: [],
       complaint: maskSecrets(error.message),
@@ -100,9 +106,15 @@ async function requestPull({ launches, code, order, signal }: LandingJob, previe
   const { url, why } = await openPullRequest(repository.git, request, signal);
   if (url && !why) launches.change(launch.id, { pullRequest: url });
   const next = url ? 'Finish the pull request in your browser' : 'No pull request was opened';
-  const words = why ? `${next}: ${maskSecrets(why)}` : `The pull request is ${url}`;
-  return { message: `The approved code is on ${head} at ${remote}. ${words}`, pageToOpen: why ? url : null };
+  const agents = [...new Set(approvals.filter(({ id }) => ids.includes(id)).map(({ agentId }) => agentId))];
+  return {
+    done: `The approved code of ${agents.join(', ')} is on ${head} at ${remote}.`,
+    next: why ? `${next}: ${maskSecrets(why)}` : `The pull request is ${url}`,
+    pageToOpen: why ? url : null,
+  };
 }
+
+const sentences = (...parts: (string | null)[]): string => parts.filter(Boolean).join(' ');
 
 export async function land(job: LandingJob): Promise<LandingOutcome> {
   const { launches, code, order } = job;
@@ -110,7 +122,7 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
   const { preview, result } = await previewLanding(code, order);
   if (!result || preview.blocker) throw new Error(preview.blocker ?? '');
   const { target, combination } = result;
-  const { steps, conflicts, holds } = combination;
+  const { steps, conflicts, held, holds } = combination;
   if (steps.map(keyOfStep).join() !== order.commits.map(({ key }) => key).join())
     throw new Error('What would land has changed since it was listed. Look again.');
 
@@ -120,18 +132,28 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
 
   const overcome = ({ approvals }: Obstacle): boolean => approvals.every((id) => holds.includes(id));
   launches.change(launch.id, { obstacles: launches.obstacles(launch.id).filter((each) => !overcome(each)) });
-  const obstacles = conflicts.map((conflict) => ({ ...conflict, onto: tip, holds, target: target.name, blocks: [] }));
+  const obstacles = conflicts.map((conflict) => ({
+    ...conflict,
+    onto: tip,
+    holds,
+    ...placeOfObstacle(target),
+    blocks: [],
+  }));
   for (const obstacle of obstacles) await recordObstacle(launches, code, obstacle);
-  const behind = obstacles.map(describeObstacle).join(' ');
+  const behind = sentences(...obstacles.map(describeObstacle), ...held.map(describeHeld));
 
   // A push whose pull request was never opened can be taken up again.
-  const pushedEarlier = preview.push && !behind && target.landed.size > 0;
-  if (!steps.length && !pushedEarlier)
+  if (!steps.length && !preview.push?.pushed)
     throw new Error(behind ? `${behind} Nothing was changed.` : `There is nothing new to land on ${target.name}.`);
   const agents = [...new Set(steps.map(({ agentId }) => agentId))].join(', ');
-  const outcome = preview.push
+  const { done, next, pageToOpen } = preview.push
     ? await requestPull(job, preview, holds)
-    : { message: `Merged ${plural(steps.length, 'commit')} by ${agents} into ${target.name}.`, pageToOpen: null };
-  launches.change(launch.id, { notice: outcome.message });
-  return { ...outcome, message: `${outcome.message} ${behind}`.trim() };
+    : {
+        done: `Merged ${plural(steps.length, 'commit')} by ${agents} into ${target.name}.`,
+        next: null,
+        pageToOpen: null,
+      };
+  launches.change(launch.id, { notice: sentences(done, preview.warning, next) });
+  // `next` may end in an address, so it comes last.
+  return { message: sentences(done, behind, preview.warning, next), pageToOpen };
 }

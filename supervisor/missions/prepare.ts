@@ -62,7 +62,7 @@ async function startingPoint(launches: Launches, code: ApprovedCode, agent: Miss
     if (there && !there.conflicts.length) return newWorktree(await keptCommit(code, tip, there), there.holds);
   }
   const onto = await keptCommit(code, base, plain);
-  const obstacle = { ...conflict, onto, holds: plain.holds, target: null, blocks: [agent.id] };
+  const obstacle = { ...conflict, onto, holds: plain.holds, target: null, pushTo: null, blocks: [agent.id] };
   await recordObstacle(launches, code, obstacle);
   throw new StartConflict(describeObstacle(obstacle));
 }
