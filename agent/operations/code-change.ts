@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
-import { lastApproved, seriesOf, type Series } from '../../shared/mission/approvals';
+import { lastApproved, seriesOf } from '../../shared/mission/approvals';
 import type { Assignment } from '../../shared/mission/assignment';
 import { LAUNCH_FORMAT } from '../../shared/mission/launched';
 import { someOf } from '../../shared/text';
@@ -13,7 +13,7 @@ import { readPrivate } from '../../state/private-file';
 import { diffBetween } from '../../system/git/diff';
 import { keepObject, openRepository, type Repository } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { filesBetween } from '../../system/git/trees';
+import { filesBetween, filesDropped } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
 
 const FILES_NAMED = 100;
@@ -43,17 +43,6 @@ async function diffOf({ git }: Repository, from: string, tree: string): Promise<
   }
 }
 
-/** Files that the replaced approvals changed, and that their reworking leaves as the other side has them. */
-async function droppedFrom({ git }: Repository, replaced: Series[], changed: string[], tree: string) {
-  const kept = new Set(changed);
-  const dropped = new Set<string>();
-  for (const { from, to } of replaced) {
-    const differing = new Set(await filesBetween(git, to, tree));
-    for (const file of await filesBetween(git, from, to)) if (differing.has(file) && !kept.has(file)) dropped.add(file);
-  }
-  return [...dropped];
-}
-
 /** The worktree as it stands, against the last approved gate. Null for an agent with no worktree. */
 export async function codeChange(
   folder: StateFolder,
@@ -80,6 +69,6 @@ export async function codeChange(
     throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
   await keepObject(repository.git, launch.id, tree);
   const replaced = seriesOf(approvals, ({ id }) => worktree.replaces.includes(id));
-  const dropped = await droppedFrom(repository, replaced, changed, tree);
+  const dropped = await filesDropped(repository.git, replaced, { from, to: tree });
   return { snapshot: { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED) }, diff };
 }

@@ -8,7 +8,7 @@ import { maskSecrets } from '../../state/secrets';
 import { adoptLoginEnvironment } from '../../system/environment';
 import { Git } from '../../system/git/git';
 import { hasObjects, keepObject, openRepository, treeAt, type Repository } from '../../system/git/repository';
-import { applyChange, filesBetween, OUR_EMAIL, workingCommit } from '../../system/git/trees';
+import { applyChange, filesBetween, OUR_EMAIL, userAsAuthor, workingCommit } from '../../system/git/trees';
 import { checkoutOf } from '../../system/git/worktrees';
 import { Launches } from './launches';
 
@@ -193,5 +193,6 @@ export async function putOnBranch({ launch, repository: { git } }: ApprovedCode,
   if (await isOperatorsNow(git, branch)) return;
   const parent = from === base ? base : await workingCommit(git, from, base, `Earlier approved work of ${agentId}`);
   const message = withTrailers(maskSecrets(commitMessage(agentIn(launch.mission, agentId), approvals)), approvals);
-  await git.text(['update-ref', `refs/heads/${branch}`, await workingCommit(git, to, parent, message)]);
+  const commit = await workingCommit(git, to, parent, message, await userAsAuthor(git));
+  await git.text(['update-ref', `refs/heads/${branch}`, commit]);
 }

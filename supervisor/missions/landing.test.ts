@@ -153,7 +153,7 @@ test('an agent that comes after two conflicting ones starts once the agent has r
 
 test('or once the operator has resolved it by hand', async ({ box, app }) => {
   const { git, mission, obstacle, which } = await clashingPair(box, app);
-  await expect(app.settleByHand(which)).rejects.toThrow('no new commit');
+  await expect(app.settleByHand(which)).rejects.toThrow('Merge A first');
   expect((await app.merge()).message).toBe('Merged 1 commit by A into main. B conflicts in list.txt with A.');
   expect(() => git('cherry-pick', obstacle.branch)).toThrow();
   await expect(app.settleByHand(which)).rejects.toThrow('A cherry-pick is under way');

@@ -3,6 +3,7 @@ import { codeChange } from '../../agent/operations/code-change';
 import { readAssignment } from '../../state/assignments';
 import { launchByHand } from '../../testing/by-hand';
 import { test } from '../../testing/each-sandbox';
+import { startGithub } from '../../testing/github';
 import { commitFiles, makeRepository, oneGate } from '../../testing/mission';
 
 const which = (app, agentId) => ({ missionId: app.mission().id, agentId });
@@ -60,4 +61,45 @@ test('in a binary conflict the agent is told where its version is, and leaving i
   await a.decided();
   await app.merge();
   expect(git('show', 'main:logo')).toBe('\0agent');
+});
+
+async function clashingPair(box, app) {
+  const git = makeRepository(box, { list: 'start\n' });
+  git('config', 'user.name', 'Operator');
+  git('config', 'user.email', 'o@localhost');
+  const mission = await launchByHand(box, app, [oneGate('A'), oneGate('B')]);
+  await (await mission.agent('A')).decided({ list: 'start\na\n' });
+  await (await mission.agent('B')).decided({ list: 'start\nb\n', extra: 'b\n' });
+  return { git, done: () => app.settleByHand(which(app, 'B')) };
+}
+
+test('Done is refused until the branch has dealt with every file of the work', async ({ box, app }) => {
+  const { done } = await clashingPair(box, app);
+  await app.merge();
+  commitFiles(box, { unrelated: 'u\n' });
+  await expect(done()).rejects.toThrow('main has no change to extra, list since the conflict');
+  commitFiles(box, { list: 'start\nboth\n' });
+  await expect(done()).rejects.toThrow('main has no change to extra since');
+  commitFiles(box, { extra: 'b\n' });
+  await done();
+  expect(await app.preview()).toMatchObject({ commits: [], hasConflict: false });
+});
+
+test("a pull request's conflict is resolved on its branch, in a commit of the user's own", async ({ box, app }) => {
+  const { git, done } = await clashingPair(box, app);
+  const { env, remote } = await startGithub(box, git);
+  Object.assign(process.env, env);
+  const pull = { as: 'pull-request', branch: 'main' };
+  const { head } = (await app.preview(pull)).push;
+  expect((await app.merge(pull)).message).toMatch(/^The approved code of A is on .* with A\. The pull request is \S+$/);
+  expect(await app.preview(pull)).toMatchObject({ hasConflict: true, hasNewConflict: false });
+  git('switch', '-q', head);
+  git('cherry-pick', '-X', 'ours', app.mission().obstacles[0].branch);
+  await expect(done()).rejects.toThrow(new RegExp(`origin/${head} has no change.*Commit and push`));
+  git('push', '-q');
+  await done();
+  expect([remote('log', '-1', '--format=%an', head), (await app.preview(pull)).hasConflict]).toEqual([
+    'Operator',
+    false,
+  ]);
 });

@@ -7,21 +7,15 @@ import { reopeningNote } from '../../shared/mission/brief';
 import { setupOf } from '../../shared/mission/implied';
 import { unmarkedConflictsNote, type Obstacle } from '../../shared/mission/obstacles';
 import { reopen } from '../../shared/record-steps';
-import { someOf } from '../../shared/text';
 import { approvedBranch, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
-import {
-  currentBranch,
-  keepObject,
-  refuseIfUnderWay,
-  startingCommit,
-  uncommittedFiles,
-} from '../../system/git/repository';
+import { keepObject } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { applyChange, filesWithMarkers } from '../../system/git/trees';
+import { applyChange, filesWithMarkers, type TreeChange } from '../../system/git/trees';
 import { putOnBranch, type ApprovedCode } from './combine';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
+import { checkedResolution } from './own-resolution';
 
 /** An agent has one obstacle at a time: the latest. */
 export async function recordObstacle(launches: Launches, code: ApprovedCode, found: Obstacle): Promise<void> {
@@ -48,7 +42,7 @@ export const isReopenedOn = ({ approvals }: Obstacle, assignment: Assignment | n
 async function reapplied(code: ApprovedCode, { agentId, onto, holds }: Obstacle, worktree: Worktree) {
   const { launch, repository, approvals } = code;
   const series = seriesOf(approvals, (each) => each.agentId === agentId && !holds.includes(each.id));
-  const changes: { from: string; to: string }[] = [...series];
+  const changes: TreeChange[] = [...series];
   const { dir } = placeOf(launch, agentId);
   const from = lastApproved(approvals, agentId, worktree);
   if (from && fs.existsSync(dir))
@@ -101,17 +95,11 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
   await changeRecord(host.folder, agentId, (record) => record && reopen(record, label));
 }
 
-/** Takes the operator's word that the checked-out branch now has this work. It holds while that commit is in the branch. */
-export async function settleByHand(launches: Launches, { launch, repository }: ApprovedCode, agentId: string) {
+/** Counts a branch as having this work, for as long as the operator's commit is in it. */
+export async function settleByHand(launches: Launches, code: ApprovedCode, agentId: string) {
+  const { launch } = code;
   const obstacle = obstacleOf(launches, launch.id, agentId);
-  const { git } = repository;
-  await refuseIfUnderWay(git);
-  const [branch, commit] = await Promise.all([currentBranch(git), startingCommit(repository)]);
-  if (!branch) throw new Error(`No branch is checked out in ${git.dir}. Check out the one that has your resolution.`);
-  const open = (await uncommittedFiles(git)).filter((file) => obstacle.files.includes(file));
-  if (open.length) throw new Error(`Commit your changes to ${someOf(open)} first.`);
-  if (commit === obstacle.onto || commit === launch.repository?.base)
-    throw new Error(`${branch} has no new commit since the conflict. Commit your resolution first.`);
+  const { branch, commit } = await checkedResolution(code, obstacle);
   const { obstacles, settled } = launches.get(launch.id);
   const notice = `You resolved the work of ${agentId} by hand, in ${branch}.`;
   launches.change(launch.id, {

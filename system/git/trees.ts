@@ -3,12 +3,8 @@ import { oneLine } from '../../shared/text';
 import { Git, nulSeparated } from './git';
 
 export const OUR_EMAIL = 'agenticos@localhost';
-export const OUR_IDENTITY = {
-  GIT_AUTHOR_NAME: 'AgenticOS',
-  GIT_AUTHOR_EMAIL: OUR_EMAIL,
-  GIT_COMMITTER_NAME: 'AgenticOS',
-  GIT_COMMITTER_EMAIL: OUR_EMAIL,
-};
+const OUR_COMMITTER = { GIT_COMMITTER_NAME: 'AgenticOS', GIT_COMMITTER_EMAIL: OUR_EMAIL };
+export const OUR_IDENTITY = { GIT_AUTHOR_NAME: 'AgenticOS', GIT_AUTHOR_EMAIL: OUR_EMAIL, ...OUR_COMMITTER };
 export const DIFF_TREE = ['diff-tree', '-r', '--ignore-submodules=none'];
 
 export interface FileChange {
@@ -35,11 +31,39 @@ export const changesSince = async (git: Git, from: string): Promise<FileChange[]
 export const filesBetween = async (git: Git, from: string, to: string): Promise<string[]> =>
   (await changesBetween(git, from, to)).map(({ file }) => file);
 
+export interface TreeChange {
+  from: string;
+  to: string;
+}
+
+/** Files that the originals changed, and that their reworking neither touches nor has as they left them. */
+export async function filesDropped(git: Git, originals: TreeChange[], reworking: TreeChange): Promise<string[]> {
+  if (!originals.length) return [];
+  const touched = new Set(await filesBetween(git, reworking.from, reworking.to));
+  const dropped = new Set<string>();
+  for (const { from, to } of originals) {
+    const differing = new Set(await filesBetween(git, to, reworking.to));
+    for (const file of await filesBetween(git, from, to))
+      if (differing.has(file) && !touched.has(file)) dropped.add(file);
+  }
+  return [...dropped];
+}
+
 /** A commit for our own use, unsigned and seen by no hook. None of these ever lands. */
-export const workingCommit = (git: Git, tree: string, parent: string | null, message: string): Promise<string> =>
+export const workingCommit = (
+  git: Git,
+  tree: string,
+  parent: string | null,
+  message: string,
+  identity: Record<string, string> = OUR_IDENTITY,
+): Promise<string> =>
   git
-    .with({ env: OUR_IDENTITY })
+    .with({ env: identity })
     .text(['commit-tree', '--no-gpg-sign', `${tree}^{tree}`, ...(parent ? ['-p', parent] : [])], { input: message });
+
+/** For a commit that the user may cherry-pick, which keeps its author. */
+export const userAsAuthor = async (git: Git): Promise<Record<string, string>> =>
+  (await git.find(['var', 'GIT_AUTHOR_IDENT'])) ? OUR_COMMITTER : OUR_IDENTITY;
 
 export interface Applied {
   /** With conflict markers in the files that conflict. */
