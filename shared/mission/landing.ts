@@ -62,12 +62,27 @@ export interface LandingOutcome {
 
 const withoutTrailers = (text: string): string => text.replace(new RegExp(`^\\s*${TRAILER}:.*\\n?`, 'gim'), '');
 
+/** The words by which a commit closes an issue on GitHub or GitLab. */
+const CLOSING =
+  /\b(?:(?:clos|resolv)(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|implement(?:s|ed|ing)?)(?=:? +(?:issues? +)?(?:[\w./-]*#|GH-|https?:\S+\/issues\/)\d)/gi;
+
+/** Closing an issue is for the operator to decide. */
+const closingNothing = (text: string): string =>
+  text.replace(CLOSING, (word) => (/^[A-Z]/.test(word) ? 'Refs' : 'refs'));
+
+function subjectLine(text: string): string {
+  const line = oneLine(text).replace(/\.$/, '');
+  const lastGap = line.lastIndexOf(' ', SUBJECT_CHARS - 1);
+  const cutAtWord = line.length > SUBJECT_CHARS && lastGap > SUBJECT_CHARS / 2;
+  return cutAtWord ? `${line.slice(0, lastGap).replace(/[,;:]$/, '')}…` : clip(line, SUBJECT_CHARS);
+}
+
 export function commitMessage(agent: MissionAgent | undefined, approvals: Approval[]): string {
   const [first] = approvals;
   const oneOfSeveral = approvals.length === 1 && agent?.stages.length !== 1 && !first?.replaces.length;
   const subject = (oneOfSeveral ? first?.label : agent?.task.split('\n')[0]) ?? '';
-  const summaries = approvals.map(({ summary }) => withoutTrailers(summary).trim());
-  return [clip(oneLine(subject).replace(/\.$/, ''), SUBJECT_CHARS), ...summaries].filter(Boolean).join('\n\n');
+  const summaries = approvals.map(({ summary }) => closingNothing(withoutTrailers(summary)).trim());
+  return [subjectLine(subject), ...summaries].filter(Boolean).join('\n\n');
 }
 
 export function withTrailers(message: string, approvals: Approval[]): string {
