@@ -100,6 +100,22 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
     );
   });
 
+  await test.step('there is nothing more to push, and a resolution by hand must be pushed', async () => {
+    await expect(page.locator('.mission .notice')).toContainText('The approved code of CART is on');
+    await app.click('Create pull request…');
+    await expect(dialog).toContainText(/Update the pull request.*No commit will be made/);
+    await expect(dialog.getByRole('button', { name: 'Push' })).toBeDisabled();
+    await app.click('Cancel');
+    await app.click('Resolve by hand…');
+    await dialog.getByRole('button', { name: 'Copy' }).first().click();
+    expect(await app.electron.evaluate(({ clipboard }) => clipboard.readText())).toMatch(
+      /git cherry-pick agenticos\S+search$/,
+    );
+    await app.click('Done');
+    await expect(dialog.getByRole('alert')).toContainText(/into-main has no change to routes.js.*Commit and push/);
+    await app.click('Cancel');
+  });
+
   await test.step('the agent resolves it, and that comes back as a gate', async () => {
     await app.click('Ask the agent to resolve');
     await expect(member('SEARCH')).toContainText('at its gate');
@@ -112,7 +128,7 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
     await app.click('Missions');
     await expect(page.getByRole('group', { name: 'In the way of SEARCH' })).toHaveCount(0);
     await app.click('Create pull request…');
-    await app.click('Push and create');
+    await app.click('Push');
     await expect(dialog).toHaveCount(0);
     const [{ headRefName: head }, ...more] = github.pulls;
     expect(more).toEqual([]);

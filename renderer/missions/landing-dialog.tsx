@@ -43,6 +43,15 @@ function CommitItem({ commit, message, onEdit }: { commit: Commit; message: stri
   );
 }
 
+/** What the main button would do, and whether there is any of that to do. */
+function actionOf(preview: LandingPreview | undefined, merging: boolean, updating: boolean) {
+  const possible = Boolean(preview?.commits.length);
+  if (!possible && preview?.push?.pushed && !updating) return { label: 'Create pull request', possible: true };
+  if (!possible && preview?.hasNewConflict) return { label: 'Record the conflict', possible: true };
+  const into = preview?.branch ? ` into ${clip(preview.branch, 30)}` : '';
+  return { label: merging ? `Merge${into}` : updating ? 'Push' : 'Push and create', possible };
+}
+
 export function LandingDialog({
   mission,
   as,
@@ -66,6 +75,11 @@ export function LandingDialog({
     setState({});
   };
 
+  const checkAgain = (): void => {
+    setState({});
+    setTries(tries + 1);
+  };
+
   async function land({ branch, commits }: LandingPreview): Promise<void> {
     setState({ busy: true });
     try {
@@ -79,19 +93,19 @@ export function LandingDialog({
   }
 
   const merging = as === 'merge';
-  const hasWork = preview && (preview.commits.length > 0 || preview.hasConflict || !merging);
   const blocker = error ?? preview?.blocker;
   const unfinished = mission.members.filter((member) => member.state !== 'done').map(({ agentId }) => agentId);
-  const label = merging ? `Merge${preview?.branch ? ` into ${clip(preview.branch, 30)}` : ''}` : 'Push and create';
+  const updating = Boolean(preview?.push?.pushed && mission.pullRequest);
+  const { label, possible } = actionOf(preview, merging, updating);
   return (
     <Modal
       wide
-      title={merging ? 'Merge the approved code' : 'Create a pull request'}
+      title={merging ? 'Merge the approved code' : updating ? 'Update the pull request' : 'Create a pull request'}
       onClose={() => (state.busy ? void act('cancelLanding', { missionId }) : onClose())}
       cancel={state.busy ? 'Stop' : 'Cancel'}
       submit={label}
       onSubmit={() => preview && void land(preview)}
-      disabled={state.busy || !current || !hasWork || Boolean(blocker)}
+      disabled={state.busy || !current || !possible || Boolean(blocker)}
       error={state.error ?? blocker}
     >
       {!preview && !error && <p className="muted">Looking at the repository…</p>}
@@ -115,7 +129,7 @@ export function LandingDialog({
               </select>
             </Field>
           </div>
-          {!merging && (
+          {!merging && !updating && (
             <Field label="Title" hint="Its description is made of the stages' summaries and verdicts.">
               <input maxLength={250} {...typed(title, (text) => setDraft(`title:${missionId}`, text))} />
             </Field>
@@ -154,6 +168,7 @@ export function LandingDialog({
               />
             ))}
           </ol>
+          {preview.warning && <p className="warning">{preview.warning}</p>}
           {preview.hasConflict && (
             <p className="muted">Work that conflicts stays behind. Afterwards you can ask its agent to resolve it.</p>
           )}
@@ -162,9 +177,14 @@ export function LandingDialog({
       {state.busy && <p role="status">Making the commits, with your hooks and signing…</p>}
       {blocker && (
         <div className="buttons">
-          <button type="button" onClick={() => (setState({}), setTries(tries + 1))}>
+          <button type="button" onClick={checkAgain}>
             Check again
           </button>
+          {error && (
+            <button type="button" onClick={() => void act('findWorkspace', { missionId }).then(checkAgain)}>
+              Find workspace…
+            </button>
+          )}
         </div>
       )}
     </Modal>

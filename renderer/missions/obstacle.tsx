@@ -1,18 +1,50 @@
+import { useState } from 'react';
 import type { ObstacleView } from '../../shared/mission/views';
-import { someOf } from '../../shared/text';
-import { act, confirm } from '../actions';
+import { messageOf, someOf } from '../../shared/text';
+import { act, toast } from '../actions';
+import { call } from '../bridge';
 import { BusyButton } from '../ui/busy-button';
+import { Modal } from '../ui/modal';
+import { Commands } from './commands';
+
+interface Props {
+  missionId: string;
+  obstacle: ObstacleView;
+}
+
+function ByHandDialog({ missionId, obstacle, onClose }: Props & { onClose(): void }) {
+  const { agentId, branch } = obstacle;
+  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+  async function settle(): Promise<void> {
+    setState({ busy: true });
+    try {
+      toast(await call('settleByHand', { missionId, agentId }));
+      onClose();
+    } catch (failure) {
+      setState({ error: messageOf(failure) });
+    }
+  }
+  return (
+    <Modal
+      wide
+      title={`Resolve the work of ${agentId} by hand`}
+      onClose={onClose}
+      submit="Done"
+      onSubmit={() => void settle()}
+      disabled={state.busy}
+      error={state.error}
+    >
+      <p>Merge the other agents' work first. Then, on the branch that has it, run this in the workspace:</p>
+      <Commands lines={[`git cherry-pick ${branch}`]} />
+      <p>Put the files right, commit, and press Done. For a pull request, do this on its branch, and push.</p>
+    </Modal>
+  );
+}
 
 /** A conflict or a hook's complaint, with the ways to settle it. */
-export function ObstacleBox({ missionId, obstacle }: { missionId: string; obstacle: ObstacleView }) {
-  const { agentId, text, complaint, blocks, state, branch } = obstacle;
-  const byHand = (): void =>
-    confirm(
-      `Resolve the work of ${agentId} by hand`,
-      `In the workspace, run "git cherry-pick ${branch}", put it right, and commit. Then press Done: the branch that is checked out will count as having this work.`,
-      'Done',
-      () => void act('settleByHand', { missionId, agentId }),
-    );
+export function ObstacleBox({ missionId, obstacle }: Props) {
+  const { agentId, text, complaint, blocks, state } = obstacle;
+  const [byHand, setByHand] = useState(false);
   return (
     <div className="obstacle box problem" role="group" aria-label={`In the way of ${agentId}`}>
       <p>
@@ -27,8 +59,9 @@ export function ObstacleBox({ missionId, obstacle }: { missionId: string; obstac
         )}
         {state === 'resolving' && <span>{agentId} has been asked to resolve it. The result comes back as a gate.</span>}
         {state === 'unfinished' && <span>{agentId} can be asked to resolve it once it has finished its stages.</span>}
-        <button onClick={byHand}>Resolve by hand…</button>
+        <button onClick={() => setByHand(true)}>Resolve by hand…</button>
       </div>
+      {byHand && <ByHandDialog missionId={missionId} obstacle={obstacle} onClose={() => setByHand(false)} />}
     </div>
   );
 }

@@ -5,15 +5,15 @@ import path from 'node:path';
 import { Git } from './git';
 import { DIFF_TREE } from './trees';
 
-/** git has no switch that turns attributes off, so `use` gets an empty repository that reads the same objects. */
-async function withoutAttributes<T>(git: Git, use: (plain: Git) => Promise<T>): Promise<T> {
+/** git has no switch that turns attributes off, so `work` gets an empty repository that reads the same objects. */
+async function withoutAttributes<T>(git: Git, work: (plain: Git) => Promise<T>): Promise<T> {
   const facts = await git.text(['rev-parse', '--show-object-format', '--git-path', 'objects']);
   const [format = '', objects = ''] = facts.split('\n');
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-diff-'));
   try {
     await git.text(['init', '-q', '--bare', '--template=', `--object-format=${format}`, dir]);
     const env = { GIT_DIR: dir, GIT_OBJECT_DIRECTORY: path.resolve(git.dir, objects), GIT_ATTR_NOSYSTEM: '1' };
-    return await use(git.with({ dir, env, config: [`core.attributesFile=${path.join(dir, 'none')}`] }));
+    return await work(git.with({ dir, env, config: [`core.attributesFile=${path.join(dir, 'none')}`] }));
   } finally {
     fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -23,14 +23,16 @@ export async function describeWorktrees(mission: Mission, worktreeRoot: string):
   const empty = submodules.map(({ folder }) => folder).filter((folder) => !isCheckout(path.join(git.dir, folder)));
   const setup = setupOf(mission);
   const inPlace = mission.agents.filter((agent) => !hasWorktree(mission, agent)).map(({ id }) => id);
+  const remedy = setup.length
+    ? 'If the set-up does not make one that they need, name it in .worktreeinclude.'
+    : 'Name those to copy in .worktreeinclude, or make them with a set-up command.';
   const notes = [
-    `Each worktree is a copy of the last commit of ${branch ?? 'your detached HEAD'}, under ${worktreeRoot}.`,
+    `Each agent works in a folder of its own, called a worktree: a copy of the last commit of ${branch ?? 'your detached HEAD'}, under ${worktreeRoot}.`,
     /[\\/]\.[^\\/.]/.test(expandHome(worktreeRoot)) &&
       'That is inside a dot folder, where some tools skip files. Settings can change it.',
     inPlace.length > 0 && `Working in the workspace itself: ${someOf(inPlace)}.`,
     uncommitted.length > 0 && `They will not have your uncommitted changes to ${someOf(uncommitted)}.`,
-    lacking.length > 0 &&
-      `They will not have these ignored files: ${someOf(lacking)}. Name those to copy in .worktreeinclude, or make them with a set-up command.`,
+    lacking.length > 0 && `They will not have these ignored files: ${someOf(lacking)}. ${remedy}`,
     empty.length > 0 && `They will not have the submodules that you have not checked out: ${someOf(empty)}.`,
     copied.length > 0 && `Copied in, and never merged: ${someOf(copied)}.`,
     ...setup.map((command) => `Set-up runs in each: ${command}`),
