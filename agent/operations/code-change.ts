@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
-import { lastApproved } from '../../shared/mission/approvals';
+import { lastApproved, seriesOf } from '../../shared/mission/approvals';
 import type { Assignment } from '../../shared/mission/assignment';
 import { LAUNCH_FORMAT } from '../../shared/mission/launched';
 import { someOf } from '../../shared/text';
@@ -10,21 +10,22 @@ import { carryApprovalsOver, readApprovals } from '../../state/approvals';
 import { placeOf } from '../../state/assignments';
 import { StateFolder } from '../../state/folder';
 import { readPrivate } from '../../state/private-file';
+import { diffBetween } from '../../system/git/diff';
 import { keepObject, openRepository, type Repository } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { diffBetween, type FileChange } from '../../system/git/trees';
+import { filesBetween, filesDropped } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
 
-const LEFT_OUT_NAMED = 100;
+const FILES_NAMED = 100;
 
 export interface CodeChange {
-  snapshot: { tree: string; leftOut: string[] };
+  snapshot: { tree: string; leftOut: string[]; dropped: string[] };
   diff: string;
 }
 
 /** The hook sees edits, but not what a shell command writes. */
-function checkOwned({ prefix }: Repository, owns: string[], changes: FileChange[], from: string): void {
-  const files = changes.map(({ file }) => path.posix.relative(`/${prefix}`, `/${file}`));
+function checkOwned({ prefix }: Repository, owns: string[], changed: string[], from: string): void {
+  const files = changed.map((file) => path.posix.relative(`/${prefix}`, `/${file}`));
   const foreign = owns.length ? files.filter((file) => !isOwned(owns, file)) : [];
   if (!foreign.length) return;
   throw new Error(
@@ -56,12 +57,18 @@ export async function codeChange(
     throw new Error(`Your worktree ${dir} has been removed. Call fail: when the operator retries, it is made again.`);
   const repository = await openRepository(launch.mission.workspace);
   carryApprovalsOver(folder, agentId);
-  const from = lastApproved(readApprovals(folder, launch.id), agentId, worktree) ?? worktree.base;
-  const { tree, leftOut, changes } = await takeSnapshot(repository, dir, from, worktree);
-  checkOwned(repository, owns, changes, from);
+  const approvals = readApprovals(folder, launch.id);
+  const approved = lastApproved(approvals, agentId, worktree);
+  // A reopened agent starts with its earlier work, which stays tracked but is shown again.
+  const { tree, leftOut } = await takeSnapshot(repository, dir, approved ?? worktree.start, worktree);
+  const from = approved ?? worktree.base;
+  const changed = await filesBetween(repository.git, from, tree);
+  checkOwned(repository, owns, changed, from);
   const diff = await diffOf(repository, from, tree);
   if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
     throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
   await keepObject(repository.git, launch.id, tree);
-  return { snapshot: { tree, leftOut: leftOut.slice(0, LEFT_OUT_NAMED) }, diff };
+  const replaced = seriesOf(approvals, ({ id }) => worktree.replaces.includes(id));
+  const dropped = await filesDropped(repository.git, replaced, { from, to: tree });
+  return { snapshot: { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED) }, diff };
 }

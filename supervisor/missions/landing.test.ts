@@ -153,7 +153,7 @@ test('an agent that comes after two conflicting ones starts once the agent has r
 
 test('or once the operator has resolved it by hand', async ({ box, app }) => {
   const { git, mission, obstacle, which } = await clashingPair(box, app);
-  await expect(app.settleByHand(which)).rejects.toThrow('no new commit');
+  await expect(app.settleByHand(which)).rejects.toThrow('Merge A first');
   expect((await app.merge()).message).toBe('Merged 1 commit by A into main. B conflicts in list.txt with A.');
   expect(() => git('cherry-pick', obstacle.branch)).toThrow();
   await expect(app.settleByHand(which)).rejects.toThrow('A cherry-pick is under way');
@@ -215,7 +215,7 @@ test('without gh, the work is pushed and the compare page is offered', async ({ 
   const { message, pageToOpen } = await app.merge({ as: 'pull-request', title: 'A & B' });
   expect(message).toContain('gh is not installed');
   expect(pageToOpen).toMatch(
-    /^http:\/\/github.localhost\/acme\/shop\/compare\/main\.\.\.agenticos%2Ftest-\w+\?expand=1&title=A\+%26\+B&body=/,
+    /^http:\/\/github.localhost\/acme\/shop\/compare\/main\.\.\.agenticos%2Ftest-\w+-into-main\?expand=1&title=A\+%26\+B&body=/,
   );
   expect([remote('log', '--format=%s', '--all'), git('log', '--format=%s')]).toEqual(['Task of API\nStart', 'Start']);
 });
