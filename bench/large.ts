@@ -13,7 +13,7 @@ const GATE = {
   nextLabel: null,
   openedAt: Date.now(),
   waiter: null,
-  snapshot: { tree: 'c'.repeat(40), leftOut: [] },
+  snapshot: { tree: 'c'.repeat(40), leftOut: [], dropped: [] },
 };
 
 export async function large(newBox) {

@@ -148,7 +148,8 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
   await test.step('archive', async () => {
     await app.click('Archive…');
     await app.click('Archive');
-    await expect(page.getByText(/Archived in.*Unmerged work was kept.*agent-01/)).toBeVisible();
+    await expect(page.getByText(/Archived\. Unmerged work was kept/)).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Archives' })).toContainText(/Kept.*agent-01/);
     const [name] = fs.readdirSync(box.file('archive'));
     expect(fs.readdirSync(box.file('archive', name))).toEqual(
       expect.arrayContaining([

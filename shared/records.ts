@@ -47,7 +47,9 @@ const recordSchema = z.object({
       openedAt: z.number(),
       waiter: z.nullable(processSchema),
       /** The code that this gate shows, for an agent with a worktree. */
-      snapshot: z.nullable(z.object({ tree: objectIdSchema, leftOut: z.array(z.string()) })),
+      snapshot: z.nullable(
+        z.object({ tree: objectIdSchema, leftOut: z.array(z.string()), dropped: z.array(z.string()) }),
+      ),
     }),
   ),
   /** The current stage has been at a gate, so only an approval ends it. */
@@ -75,7 +77,7 @@ export const RECORD_FORMAT = format(
     halt: null,
     owner: isObject(owner) ? { ...owner, host: null } : owner,
     waitingFor: null,
-    gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [] } } : gate,
+    gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [], dropped: [] } } : gate,
   }),
 );
 export type Owner = NonNullable<AgentRecord['owner']>;

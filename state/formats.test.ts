@@ -105,8 +105,10 @@ test('code that format 1 approved is kept when an agent rewrites its record befo
   folder,
 }) => {
   thawFormatOne(box);
-  await box.verb(['start', 'LATE']);
-  expect(await box.verb(['gate', 'LATE'])).toMatchObject({ action: 'complete' });
+  await box.verb(['start', 'LATE'], { env: { AGENTICOS_AGENT_ID: 'LATE' } });
+  expect(await box.verb(['gate', 'LATE'], { env: { AGENTICOS_AGENT_ID: 'LATE' } })).toMatchObject({
+    action: 'complete',
+  });
   expect(readApprovals(folder, FROZEN_MISSION)).toMatchObject([
     { agentId: 'LATE', summary: 'Summary: Approved while paused' },
   ]);

@@ -12,8 +12,36 @@ interface Props {
   obstacle: ObstacleView;
 }
 
+function Steps({ obstacle: { branch, target, pushTo, onto, others } }: Pick<Props, 'obstacle'>) {
+  const pick = `git cherry-pick ${branch}`;
+  if (pushTo) {
+    return (
+      <>
+        <p>
+          The pull request's branch is <code>{pushTo.head}</code>. In the workspace, run:
+        </p>
+        <Commands lines={[`git switch --detach ${onto.slice(0, 12)}`, pick]} />
+        <p>Put the files right and commit. Then push, and press Done:</p>
+        <Commands lines={[`git push ${pushTo.remote} HEAD:refs/heads/${pushTo.head}`, 'git switch -']} />
+      </>
+    );
+  }
+  return (
+    <>
+      <p>
+        {target
+          ? `Check out ${target}`
+          : `Merge ${someOf(others) || 'the other work'} first, and check out that branch`}
+        . Then run this in the workspace:
+      </p>
+      <Commands lines={[pick]} />
+      <p>Put the files right, commit, and press Done. That branch will then count as having this work.</p>
+    </>
+  );
+}
+
 function ByHandDialog({ missionId, obstacle, onClose }: Props & { onClose(): void }) {
-  const { agentId, branch } = obstacle;
+  const { agentId } = obstacle;
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   async function settle(): Promise<void> {
     setState({ busy: true });
@@ -34,9 +62,7 @@ function ByHandDialog({ missionId, obstacle, onClose }: Props & { onClose(): voi
       disabled={state.busy}
       error={state.error}
     >
-      <p>Merge the other agents' work first. Then, on the branch that has it, run this in the workspace:</p>
-      <Commands lines={[`git cherry-pick ${branch}`]} />
-      <p>Put the files right, commit, and press Done. For a pull request, do this on its branch, and push.</p>
+      <Steps obstacle={obstacle} />
     </Modal>
   );
 }

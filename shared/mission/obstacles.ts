@@ -1,7 +1,7 @@
 // Why approved work could not be used: a conflict, or a commit hook's complaint. It stays until it is settled.
 import * as z from 'zod/mini';
 import { objectIdSchema, tokenSchema } from '../records';
-import { fenced, someOf } from '../text';
+import { someOf } from '../text';
 
 export const obstacleSchema = z.object({
   agentId: z.string(),
@@ -40,7 +40,3 @@ export interface Held {
 
 export const describeHeld = ({ agentId, by, leftOut }: Held): string =>
   `${agentId} builds on ${by}, ${leftOut ? 'which you left out, and cannot land without it' : 'so it waits for that conflict'}.`;
-
-/** For a reopened agent's brief. `own` is the tree that has its versions. */
-export const unmarkedConflictsNote = (files: string[], own: string): string =>
-  `These files conflict but hold no markers, as happens when a file is binary or one side deleted it. The worktree may have the other side's version. To get yours back, run \`git restore --source=${own} -- :/FILE\`. Say which version you kept:\n\n${fenced(files.join('\n'))}`;

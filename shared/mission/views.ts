@@ -1,5 +1,7 @@
 // What the window is told about missions.
 import type { Account, BackendName } from '../payer';
+import type { BackendName } from '../payer';
+import type { Obstacle } from './obstacles';
 
 export type MemberState =
   'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'needs-you' | 'at-gate' | 'halted' | 'done';
@@ -19,7 +21,7 @@ export interface MemberView {
   error: string | null;
 }
 
-export interface ObstacleView {
+export interface ObstacleView extends Pick<Obstacle, 'target' | 'pushTo' | 'onto' | 'others'> {
   agentId: string;
   text: string;
   complaint: string | null;

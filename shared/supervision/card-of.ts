@@ -83,7 +83,7 @@ function warningsOf(
   { agent: { row, gate, mark, skipped }, record, gone, worker }: Situation,
   { output, rowWarning, idShared, workerNote }: Surroundings,
 ): string[] {
-  const leftOut = record?.gate?.snapshot?.leftOut ?? [];
+  const { leftOut = [], dropped = [] } = record?.gate?.snapshot ?? {};
   const warnings = [
     workerNote,
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
@@ -91,6 +91,7 @@ function warningsOf(
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',
+    dropped.length > 0 && `This drops changes that you approved earlier, to ${someOf(dropped)}.`,
     leftOut.length > 0 && `Left out, as ignored by your workspace or linked from outside: ${someOf(leftOut)}.`,
     gate &&
       gone &&

@@ -5,6 +5,7 @@ import { launchByHand } from '../../testing/by-hand';
 import { test } from '../../testing/each-sandbox';
 import { startGithub } from '../../testing/github';
 import { commitFiles, makeRepository, oneGate } from '../../testing/mission';
+import { until } from '../../testing/sandbox';
 
 const which = (app, agentId) => ({ missionId: app.mission().id, agentId });
 
@@ -55,7 +56,8 @@ test('in a binary conflict the agent is told where its version is, and leaving i
   const { a, brief, dropped } = await reopened(box, app, approved, { logo: '\0mine', list: 'mine\n', same: 'same\n' });
   expect(brief).toMatch(/remove the markers:\s+```text\nlist\n```.*hold no markers.*```text\nlogo\n```/s);
   a.write({ list: 'both\n' });
-  expect(await dropped()).toEqual(['logo']);
+  await a.submit();
+  await until(() => app.card('A').warnings.includes('This drops changes that you approved earlier, to logo.'));
   a.git(.../`git (restore .*)FILE`/.exec(brief)[1].concat('logo').split(' '));
   expect(await dropped()).toEqual([]);
   await a.decided();

@@ -5,7 +5,7 @@ import { idsOf, lastApproved, seriesOf } from '../../shared/mission/approvals';
 import type { Assignment, Worktree } from '../../shared/mission/assignment';
 import { reopeningNote } from '../../shared/mission/brief';
 import { setupOf } from '../../shared/mission/implied';
-import { unmarkedConflictsNote, type Obstacle } from '../../shared/mission/obstacles';
+import type { Obstacle } from '../../shared/mission/obstacles';
 import { reopen } from '../../shared/record-steps';
 import { approvedBranch, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
@@ -73,7 +73,6 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
     for (const each of [tree, own]) await keepObject(repository.git, launch.id, each);
     const marked = await filesWithMarkers(repository.git, tree, conflicts);
     const unmarked = conflicts.filter((file) => !marked.includes(file));
-    const note = reopeningNote(obstacle, marked, setupOf(launch.mission));
     // Another agent may have moved a file that this one changed.
     const inWorkspace = conflicts.filter((file) => file.startsWith(repository.prefix));
     const also = assignment.owns.length ? inWorkspace.map((file) => file.slice(repository.prefix.length)) : [];
@@ -85,7 +84,7 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
         base: obstacle.onto,
         builtOn: obstacle.holds,
         replaces,
-        reopened: unmarked.length ? `${note}\n\n${unmarkedConflictsNote(unmarked, own)}` : note,
+        reopened: reopeningNote(obstacle, { marked, unmarked, own }, setupOf(launch.mission)),
         start: tree,
         next: 'switch',
       },

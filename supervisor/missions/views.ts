@@ -50,13 +50,17 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
 }
 
 function obstacleView(host: MissionHost, launch: Launch, obstacle: Obstacle): ObstacleView {
-  const { agentId, complaint, blocks } = obstacle;
+  const { agentId, complaint, blocks, target, pushTo, onto, others } = obstacle;
   const complete = isMet(host, { agentId, stage: null });
   return {
     agentId,
     text: describeObstacle(obstacle),
     complaint,
     blocks,
+    target,
+    pushTo,
+    onto,
+    others,
     state: complete ? 'open' : isReopenedOn(obstacle, host.assignment(agentId)) ? 'resolving' : 'unfinished',
     branch: approvedBranch(launch, agentId),
   };
