@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, linuxOnly, test } from '../testing/fixtures';
 import { aos, held, say, tool, work } from '../testing/model';
 import { CLAUDE, CLI, ROOT, sleep, until } from '../testing/sandbox';
+import { openTerminal } from '../testing/terminal';
 
 const start = (agent_id, total_stages, parent) =>
   aos('start', { agent_id, domain: 'software-eng', task: `Task of ${agent_id}`, total_stages, parent });
@@ -236,23 +237,11 @@ test('connect and disconnect can be repeated, validate strictly, and leave other
 test.describe('in an interactive session', () => {
   linuxOnly();
 
-  function interactive(box, prompt) {
-    const config = path.join(box.env.CLAUDE_CONFIG_DIR, '.claude.json');
-    box.write(config, {
-      ...JSON.parse(fs.readFileSync(config, 'utf8')),
-      hasCompletedOnboarding: true,
-      customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY], rejected: [] },
-      projects: { [box.work]: { hasTrustDialogAccepted: true } },
-    });
-    const command = `stty cols 120 rows 40; exec '${CLAUDE}' --permission-mode default ${prompt}`;
-    return box.spawn('script', ['-qfec', command, '/dev/null'], { input: null, env: { TERM: 'xterm' } });
-  }
-
   test('a gate holds past the 120 s at which an MCP call would be backgrounded', async ({ box, model, launch }) => {
     test.setTimeout(220_000);
     const app = await launch();
     model.script('MAIN', [start('AGENT-01', 2), aos('gate', work('AGENT-01', 'Draft')), say('Moving on.')]);
-    interactive(box, 'MAIN');
+    openTerminal(box, 'MAIN');
     await expect(app.card('AGENT-01')).toContainText('needs you', { timeout: 30_000 });
     await sleep(130_000);
     expect(model.requestsOf('MAIN')).toHaveLength(2);
@@ -264,7 +253,7 @@ test.describe('in an interactive session', () => {
   test('a prompt answered in the terminal clears its card', async ({ box, model, launch }) => {
     const app = await launch();
     model.script('MAIN', [start('AGENT-01', 2), tool('Bash', { command: 'touch by-terminal && sleep 40' })]);
-    const session = interactive(box, 'MAIN');
+    const session = openTerminal(box, 'MAIN');
     await expect(app.card('AGENT-01')).toContainText('Permission for Bash', { timeout: 30_000 });
     await until(() => /proceed\?/.test(session.stdout));
     await sleep(1000);

@@ -8,7 +8,7 @@ import { row, sleep, until } from '../testing/sandbox';
 const start = (agent_id) => aos('start', { agent_id });
 const write = (file_path, content) => tool('Write', { file_path, content });
 const as = (id) => `You are ${id},`;
-const seat = (app, id) => app.page.getByRole('listitem', { name: id });
+const member = (app, id) => app.page.getByRole('listitem', { name: id });
 
 test.skip(process.platform === 'win32', 'The helpers find workers with ps.');
 test.beforeEach(({ box }) => void (box.withKey(), box.withClaude()));
@@ -73,7 +73,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await expect(page.getByRole('dialog')).toContainText(`3 agents will work on ${box.work}Paid by your API key.`);
     await app.click('Launch workers');
     await expect(page.getByRole('img', { name: /AGENT-01: at its gate.*AGENT-02: blocked by AGENT-01/ })).toBeVisible();
-    await seat(app, 'AGENT-01').getByRole('button', { name: 'Activity' }).click();
+    await member(app, 'AGENT-01').getByRole('button', { name: 'Activity' }).click();
     await expect(page.getByRole('log')).toContainText('> Write sync.js');
   });
 
@@ -82,7 +82,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     expect([early, foreign, skip]).toEqual(
       [/start tool before anything/, /may edit only api/, /needs the operator's approval/].map(expect.stringMatching),
     );
-    await seat(app, 'AGENT-01').getByRole('button', { name: 'Card' }).click();
+    await member(app, 'AGENT-01').getByRole('button', { name: 'Card' }).click();
     await page.getByRole('tab', { name: 'Code' }).click();
     await expect(app.pane()).toContainText(
       /Check: Authentication runs first.*api\/sync.js.*new file.*\+export const sync = "first"/s,
@@ -190,7 +190,7 @@ test('Stop kills the whole process tree, and the next worker takes the free plac
     model: 'haiku',
     agents: [oneGate('AGENT-01'), oneGate('AGENT-02')],
   });
-  await expect(seat(app, 'AGENT-02')).toContainText('queued');
+  await expect(member(app, 'AGENT-02')).toContainText('queued');
   await app.click('Agents');
   await app.press('AGENT-01', 'Allow once');
   const grandchild = await until(() => Number(fs.readFileSync(path.join(box.work, 'pid'), 'utf8')));
@@ -212,7 +212,7 @@ test('quitting asks first, a crash leaves no orphan, and the mission resumes at 
   model.script(as('AGENT-01'), [start('AGENT-01'), aos('gate', work('AGENT-01', 'Draft'))]);
   model.script('Your outputs so far', [start('AGENT-01'), aos('gate', { agent_id: 'AGENT-01' })]);
   await launchMission(app, box, { name: 'Solo', agents: [oneGate('AGENT-01')] });
-  await expect(seat(app, 'AGENT-01')).toContainText('at its gate');
+  await expect(member(app, 'AGENT-01')).toContainText('at its gate');
   let worker = workerPid(box, 'AGENT-01');
   await app.answerDialog('showMessageBox', { response: 0 });
   await app.electron.evaluate((electron) => electron.app.quit());
@@ -304,7 +304,7 @@ test('Copy prompt serves an own terminal, and the plan still binds', async ({ bo
     { name: 'By hand', agents: [oneGate('AGENT-01'), oneGate('AGENT-02', { after: ['AGENT-01'] })] },
     { ownTerminals: true },
   );
-  await seat(app, 'AGENT-01').getByRole('button', { name: 'Copy prompt' }).click();
+  await member(app, 'AGENT-01').getByRole('button', { name: 'Copy prompt' }).click();
   await expect
     .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
     .toContain('1. Drafting. End it with `gate`.');

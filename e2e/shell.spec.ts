@@ -3,6 +3,7 @@ import path from 'node:path';
 import { appFlags, ELECTRON } from '../testing/app';
 import { TRAY_ICON } from '../testing/desktop';
 import { expect, linuxOnly, test } from '../testing/fixtures';
+import { watchNotifications } from '../testing/notifications';
 import { ROOT, row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
 
 test("agents' Markdown stays text, and the page can reach nothing", async ({ box, model, launch }) => {
@@ -84,22 +85,6 @@ test.describe('on the desktop', () => {
   const trayPicture = (desktop) =>
     desktop.run('import', '-window', 'root', '-crop', '32x32+1568+0', '-format', '%#', 'info:');
   const displayed = (desktop) => Number(desktop.run('dunstctl', 'count', 'displayed'));
-
-  function watchNotifications(desktop) {
-    let log = '';
-    desktop.run('dunstctl', 'close-all');
-    desktop.start('dbus-monitor', "type='method_call',member='Notify'").stdout.on('data', (chunk) => (log += chunk));
-    return () =>
-      log
-        .split('member=Notify')
-        .slice(1)
-        .map((call) =>
-          [...call.matchAll(/string "(.*)"/g)]
-            .slice(2, 4)
-            .map(([, text]) => text)
-            .join(' | '),
-        );
-  }
 
   test('the real tray icon shows each state, toggles the window, and has its menu', async ({
     box,

@@ -60,11 +60,11 @@ test('no schema changes without its version', () => {
       "CONTENT_FORMAT 1 f97018ad",
       "DECISION_FORMAT 1 318c6017",
       "EVENT_FORMAT 1 b0609e71",
-      "LAUNCH_FORMAT 2 4f71c033",
+      "LAUNCH_FORMAT 2 6d566f41",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",
-      "RECORD_FORMAT 2 620fd169",
-      "REQUEST_FORMAT 2 14fb6013",
+      "RECORD_FORMAT 2 17a52e35",
+      "REQUEST_FORMAT 2 8ebee6bf",
     ]
   `);
 });

@@ -3,8 +3,10 @@ import { encode } from '../shared/format';
 import { stageRef } from '../shared/names';
 import { applyDecision, freshRecord, openGate, withRow } from '../shared/record-steps';
 import { DECISION_FORMAT, RECORD_FORMAT } from '../shared/records';
+import { isFinished } from '../shared/row';
 import { timestamp } from '../shared/text';
 import { readPrivate } from '../state/private-file';
+import { processRef } from '../state/processes';
 import { readRecord } from '../state/records';
 
 const STAGES = 3;
@@ -26,6 +28,25 @@ const firstRow = (id, task) => ({
   reviewer_verdict: null,
   updated_at: '',
 });
+
+export const shellIn = (cwd) => ({
+  process: processRef(),
+  lasting: false,
+  session: null,
+  host: null,
+  caller: null,
+  ended: false,
+  cwd,
+});
+
+/** As the hooks do when a session stops moving or, with null, moves again. */
+export function setHalt(world, self, cause) {
+  const record = self.connected && self.row && readRecord(world.folder, self.id);
+  if (!record || isFinished(record.row)) return void (self.halted = null);
+  self.halted = cause;
+  const halt = cause && { cause, text: '', at: world.clock.time };
+  world.write(world.folder.fileOf('agents', self.id), encode(RECORD_FORMAT, { ...record, halt }));
+}
 
 export const upsert = (rows, row) => [...rows.filter(({ agent_id }) => agent_id !== row.agent_id), row];
 
@@ -86,7 +107,8 @@ export function* connectedAgent(world, self, task) {
     world.rows = upsert(world.rows, stored().row);
     yield;
   }
-  yield* save(freshRecord(world.mintId(), firstRow(id, task), world.clock.time));
+  const fresh = freshRecord(world.mintId(), firstRow(id, task), world.clock.time);
+  yield* save({ ...fresh, project: world.folder.outputs, owner: shellIn(world.folder.outputs) });
   while (stored().row.status === 'active') {
     world.writeOutput(self, stored().row.stage);
     yield* save(

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { callsOf } from '../shared/attention';
 import { MEMORY_FORMAT } from '../shared/supervision/memory';
 import { peekPrivate } from '../state/private-file';
 import { readRecord } from '../state/records';
@@ -63,6 +64,15 @@ export function makeApp(world) {
     checkedTo = text.length;
   }
 
+  function checkHalt({ id, halted }) {
+    const card = real.card(id);
+    if (!card?.connected || ['done', 'error', 'stopped'].includes(card.state)) return;
+    assert.equal(card.need?.cause ?? null, halted ?? null, `the card of ${id} gives the wrong cause`);
+    if (halted) assert.deepEqual([card.state, callsOf(card).length], ['needs-you', 1], `${id} waits unseen`);
+  }
+
+  app.quit = () => real.quit().then(app.stop);
+
   app.observe = async () => {
     for (const file of [folder.agents, ...world.touched]) tell(file);
     world.touched.clear();
@@ -70,6 +80,7 @@ export function makeApp(world) {
     checkedUpAt = clock.time;
     await clock.settle();
     checkHistory();
+    if (app.running) world.agents.forEach(checkHalt);
     const rows = world.rows.map((row) => JSON.stringify(row));
     for (const self of world.agents)
       if (self.polling && (self.connected || rows.includes(JSON.stringify(self.row)))) app.seen.set(self.id, self.hash);

@@ -2,14 +2,16 @@
 // and a waiting agent that the app has seen stays visible and can be released.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import { checkClaim } from '../agent/operations/claims';
 import { timestamp } from '../shared/text';
-import { upsert } from './model-agents';
+import { readRecord } from '../state/records';
+import { setHalt, shellIn, upsert } from './model-agents';
 import { makeApp } from './model-operator';
 import { makeWorld } from './model-world';
 
 const IDS = ['AGENT-01', 'AGENT-02', 'AGENT-03', 'AGENT-04'];
 
-const step = (self) => (self.done ||= self.steps.next().done);
+const step = (self) => self.halted || (self.done ||= self.steps.next().done);
 const isDecided = (world, self, as) =>
   world.granted.some(({ hash, action }) => hash === self.hash && action === (as ?? action));
 
@@ -22,6 +24,21 @@ const WORLD_EVENTS = {
   halfMinute: [2, ({ clock }) => (clock.time += 31_000)],
   start: [6, (_world, app) => app.start()],
   stop: [2, (_world, app) => app.stop()],
+  endTurn: [
+    2,
+    (world, _app, self, choice) => setHalt(world, self, ['question', 'interrupted', 'limit', 'error'][choice]),
+  ],
+  prompt: [3, (world, _app, self) => self.halted && setHalt(world, self, null)],
+  fromAnotherProject: [
+    1,
+    ({ folder }, _app, { id, connected }) => {
+      const record = connected && readRecord(folder, id);
+      const claim = (cwd) => () => checkClaim({ folder, self: shellIn(cwd) }, id, record);
+      if (!record) return;
+      assert.throws(claim(folder.internal), /another project/);
+      assert.doesNotThrow(claim(folder.outputs));
+    },
+  ],
   // A file agent cannot be made to notice a change that comes after the decision.
   editOutput: [
     2,
@@ -58,6 +75,7 @@ const APP_EVENTS = {
   observe: [6, (_world, app) => app.observe()],
   deliver: [14, (_world, app) => app.observe().then(app.draw)],
   crashWhileSending: [1, (_world, app, { id }) => app.crashWhileSending(() => app.answer(id, 0))],
+  quit: [1, (_world, app) => app.quit()],
   save: [2, (_world, app) => app.save()],
   click: [10, (_world, app, { id }, choice) => app.answer(id, choice === 3 ? 1 : 0)],
   clickAll: [5, (world, app) => inTurn(world.agents, ({ id }) => app.answer(id, 0))],
@@ -94,6 +112,7 @@ const hasTimedOut = (world, id) => world.rows.some((row) => row.agent_id === id 
 /** With the app up and an operator who answers all that is shown, every agent must finish. */
 async function drain(world, app) {
   await app.start();
+  for (const self of world.agents) if (self.halted) setHalt(world, self, null);
   for (let round = 0; round < 60 && world.agents.some(({ done }) => !done); round++) {
     world.clock.time += 16_000;
     for (const self of world.agents.filter(({ done }) => !done)) {

@@ -1,7 +1,7 @@
 // Carries decisions and verdicts from memory to the queue that file agents read.
 import { verdictRef } from '../shared/names';
 import { idOf } from '../shared/row';
-import { inQueue, isSameEntry, unsend, updateQueue, type QueueUpdate } from '../shared/supervision/delivery';
+import { inQueue, isSameEntry, unsend, updateQueue, withdraw, type QueueUpdate } from '../shared/supervision/delivery';
 import { verdictFile } from '../shared/verdict';
 import { peekList, updateList } from '../state/list-file';
 import { writeOutput } from '../state/outputs';
@@ -30,14 +30,14 @@ export class QueueWriter {
     this.#writing = problems.follow('queue', this.#write()).finally(() => (this.#writing = null));
   }
 
-  /** With the app closed nothing would take an entry back when its output changed, so it waits in memory instead. */
+  /** With the app closed nothing would take an entry back when its output changed, so none is left behind. */
   async close(): Promise<void> {
-    const { folder } = this.#basics;
+    const { folder, clock } = this.#basics;
     const { store } = this.#agents;
     this.#closed = true;
     await this.#writing;
-    const { entry, ticket } = inQueue(store.memory)?.delivery ?? {};
-    if (!entry || !ticket) return;
+    const entry = inQueue(store.memory)?.delivery.entry;
+    if (!entry) return;
     let removed = false;
     await updateList(folder, folder.queue, {
       rebuild: () => [],
@@ -47,7 +47,7 @@ export class QueueWriter {
         return removed ? others : null;
       },
     });
-    if (removed) store.update(unsend(store.memory, ticket));
+    if (removed) store.update(withdraw(store.memory, clock.now()));
   }
 
   /** Call before the first look. After a kill, an approval may have been taken for work that it was not given to. */

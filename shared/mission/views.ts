@@ -1,6 +1,5 @@
 // What the window is told about missions.
 import type { Account, BackendName } from '../payer';
-import type { BackendName } from '../payer';
 import type { Obstacle } from './obstacles';
 
 export type MemberState =

@@ -43,8 +43,7 @@ const MARKS = {
 
 function holdUp(gate: FileGate, now: number): string | null {
   const lost = unanswered(gate, now);
-  if (lost?.state === 'withdrawn')
-    return `The agent did not collect "${lost.entry.decision}", so it gave way to another.`;
+  if (lost?.state === 'withdrawn') return `The agent did not collect "${lost.entry.decision}", so it was taken back.`;
   if (lost) return `"${lost.entry.decision}" left the queue, but the agent has not acted on it.`;
   const proceed = gate.deliveries.find(({ entry }) => entry.decision === 'proceed');
   if (proceed?.state !== 'pending') return null;

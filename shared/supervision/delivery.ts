@@ -72,10 +72,16 @@ export function noteTaken(memory: Memory, entries: readonly unknown[], now: numb
   return taken ? move(memory, queued, { state: 'taken', at: now }) : memory;
 }
 
-/** For an entry that memory has as queued, when it is certain that no agent took it. */
+/** For an entry that memory has as queued, when it is certain that the write never landed. */
 export function unsend(memory: Memory, ticket: string): Memory {
   const queued = inQueue(memory);
   return queued?.delivery.ticket === ticket ? move(memory, queued, { state: 'pending', ticket: null }) : memory;
+}
+
+/** An agent may have read the entry just before, so only the operator can send it again. */
+export function withdraw(memory: Memory, now: number): Memory {
+  const queued = inQueue(memory);
+  return queued ? move(memory, queued, { state: 'withdrawn', at: now }) : memory;
 }
 
 function longestWaiting(memory: Memory): Addressed | null {
@@ -106,7 +112,7 @@ export function updateQueue(before: Memory, entries: readonly unknown[], now: nu
   let queued = inQueue(memory);
   const next = longestWaiting(memory);
   if (queued && (memory.get(queued.key)?.hidden || (next && Math.abs(now - queued.delivery.at) >= GIVE_WAY_MS))) {
-    memory = move(memory, queued, { state: 'withdrawn', at: now });
+    memory = withdraw(memory, now);
     queued = null;
   }
   const ours = entries.findIndex((raw) => queued && isSameEntry(raw, queued.delivery.entry));

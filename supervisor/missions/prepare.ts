@@ -10,6 +10,7 @@ import type { MissionAgent } from '../../shared/mission/schema';
 import { dependencyName } from '../../shared/names';
 import { someOf } from '../../shared/text';
 import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { shortenHome } from '../../state/settings-file';
 import { makeDir } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
 import { copyIncluded } from '../../system/git/ignored-files';
@@ -95,7 +96,7 @@ async function advanceWorktree(
   };
 
   if (worktree.next === 'make') {
-    log(`Making the worktree ${place.dir}.`);
+    log(`Making the worktree ${shortenHome(place.dir)}.`);
     await makeWorktree(repository.git, place, worktree.base);
     await switchFrom(await git.text(['rev-parse', 'HEAD']));
     const copied = await copyIncluded(repository.git, place.dir);

@@ -1,0 +1,134 @@
+// Each way that a real worker can stop, with the real supervisor and no window.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, vi } from 'vitest';
+import { callsOf } from '../../shared/attention';
+import { test as base } from '../../testing/each-sandbox';
+import { oneGate } from '../../testing/mission';
+import { aos, held, say, startModel, tool, work } from '../../testing/model';
+import { CLAUDE, until } from '../../testing/sandbox';
+import { supervise } from '../../testing/supervised';
+
+vi.setConfig({ testTimeout: 90_000 });
+
+const start = (agent_id) => aos('start', { agent_id });
+const as = (id) => `You are ${id},`;
+const soon = (check) => until(check, 40_000);
+const KEY_IN_SETTINGS = { env: { ANTHROPIC_API_KEY: 'sk-from-settings' } };
+
+const test = base.skipIf(process.platform === 'win32').extend({
+  /** `told` has the title of each notification that is due, once. */
+  scene: async ({ box }, provide) => {
+    const model = await startModel();
+    const setEnv = (values) => [box.env, process.env].forEach((env) => Object.assign(env, values));
+    setEnv({
+      ANTHROPIC_BASE_URL: model.url,
+      AGENTICOS_CLAUDE_PATH: CLAUDE,
+      CLAUDE_CODE_OAUTH_TOKEN: 'test-login',
+      CLAUDE_CODE_MAX_RETRIES: '3',
+    });
+    const calls = new Map();
+    const onChange = ({ cards }) => cards.flatMap(callsOf).forEach(({ key, title }) => calls.set(key, title));
+    const app = await supervise(box, { onChange, apiKey: () => 'sk-ours' });
+    const launch = (ids, backend = 'claude', fields = {}) =>
+      app.launchMission({
+        mission: { name: 'Team', workspace: box.work, parallel: 1, agents: ids.map((id) => oneGate(id)), ...fields },
+        backend,
+      });
+    await provide({ box, model, app, launch, setEnv, told: () => [...calls.values()] });
+    await app.quit();
+    model.close();
+  },
+});
+
+test('a 401 at launch gives a card with the cause', async ({ scene: { model, app, launch, told } }) => {
+  model.script(as('A'), [{ status: 401 }]);
+  await launch(['A'], 'api');
+  await soon(() => app.card('A').canContinue);
+  expect(app.card('A').error).toMatch(/its key or login was refused \(401\)/);
+  expect(told()).toEqual(['A hit an error']);
+});
+
+test('retries are shown; a limit pauses the mission, and one click resumes it', async ({ scene }) => {
+  const { model, app, launch, told } = scene;
+  const retry = held();
+  const replies = [{ status: 429 }, retry.reply()];
+  model.script(as('A'), [start('A'), () => replies.shift() ?? { status: 429 }]);
+  await launch(['A', 'B']);
+  await soon(() => app.card('A').warnings.includes('The model answered 429. Trying again, 1 of 3.'));
+  retry.release({ status: 429 });
+  await soon(() => app.mission().state === 'paused' && app.card('A').awaitsWorker);
+  expect(app.card('A')).toMatchObject({ state: 'needs-you', need: { cause: 'limit' } });
+  expect([app.member('B').state, model.requestsOf(as('B')), told()]).toEqual(['queued', [], ['A reached a limit']]);
+
+  model.script(as('A'), [start('A'), aos('gate', work('A', 'After the limit'))]);
+  await app.resumeMission({ missionId: app.card('A').missionId });
+  await soon(() => app.card('A').gate);
+  expect(told()).toEqual(['A reached a limit', 'A needs you']);
+});
+
+test("a worker's question is on its card", async ({ scene: { model, app, launch, told } }) => {
+  model.script(as('A'), [start('A'), say('Which database should I use?')]);
+  await launch(['A']);
+  await soon(() => app.card('A').state === 'error');
+  expect(app.card('A').error).toContain('Which database should I use?');
+  expect(told()).toHaveLength(1);
+});
+
+test('a finished worker with a server in the background gives up its place', async ({ scene }) => {
+  const { model, app, launch } = scene;
+  const server = tool('Bash', { command: 'sleep 600', run_in_background: true });
+  model.script(as('A'), [start('A'), server, aos('gate', work('A', 'It runs'))]);
+  model.script(as('B'), [start('B'), held().reply]);
+  await launch(['A', 'B'], 'claude', { allow: ['Bash'] });
+  await app.decide('A');
+  await soon(() => app.card('B').state === 'working');
+  expect(app.card('A').state).toBe('done');
+});
+
+test('a paused agent is handed only to the terminal that the operator chose', async ({ scene }) => {
+  const { box, model, app, launch } = scene;
+  model.script(as('A'), [start('A'), held().reply]);
+  await launch(['A']);
+  await soon(() => app.card('A').state === 'working');
+  await app.pauseMission({ missionId: app.mission().id });
+  expect((await box.verb(['start', 'A'])).error).toMatch(/belongs to the mission "Team".*the id A-2/);
+  await app.takeBrief({ agentId: 'A' });
+  await soon(() => app.member('A').state === 'manual');
+  expect((await box.verb(['start', 'A'], { cwd: box.tmp })).error).toContain('another project');
+  expect((await box.verb(['start', 'A'])).message).toContain('Resumed');
+});
+
+test('a worker whose hooks would not run is stopped before it can edit', async ({ scene }) => {
+  const { box, model, app, launch, setEnv } = scene;
+  const script = `#!/bin/sh\nexec '${CLAUDE}' --managed-settings '{"allowManagedHooksOnly":true}' "$@"\n`;
+  const managed = box.write(path.join(box.tmp, 'claude'), script);
+  fs.chmodSync(managed, 0o755);
+  setEnv({ AGENTICOS_CLAUDE_PATH: managed });
+  model.script(as('A'), [tool('Write', { file_path: 'not-mine.md', content: 'x' })]);
+  await launch(['A'], 'api', { permission_mode: 'acceptEdits' });
+  await soon(() => app.card('A').error.includes('its gates could not be enforced'));
+  expect(fs.readdirSync(box.work)).toEqual([]);
+});
+
+test.for([
+  ['api', null, 'sk-ours'],
+  ['claude', 'key', 'sk-from-settings'],
+])(
+  "with a key in Claude Code's settings, a mission on %s names who pays",
+  async ([backend, paidBy, key], { scene }) => {
+    const { box, model, app, launch } = scene;
+    box.write(path.join(box.env.CLAUDE_CONFIG_DIR, 'settings.json'), KEY_IN_SETTINGS);
+    model.script(as('A'), [start('A'), held().reply]);
+    await launch(['A'], backend);
+    await soon(() => app.card('A').state === 'working');
+    expect([app.mission().paidBy, model.requestsOf(as('A'))[0].headers['x-api-key']]).toEqual([paidBy, key]);
+  },
+);
+
+test("a worker that the project's own key would pay for is stopped", async ({ scene: { box, model, app, launch } }) => {
+  box.write(path.join(box.work, '.claude/settings.json'), KEY_IN_SETTINGS);
+  model.script(as('A'), [held().reply]);
+  await launch(['A']);
+  await soon(() => /paid by the API key in .*, and not by your Claude Code login/.test(app.card('A').error));
+});

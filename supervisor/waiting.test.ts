@@ -1,0 +1,107 @@
+// Waits that nothing would end, and approvals that outlast the app.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { test } from '../testing/each-sandbox';
+import { makeRepository } from '../testing/mission';
+import { row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
+import { supervise } from '../testing/supervised';
+import { systemClock } from './clock';
+
+const waitFor = (box, id, other) => box.cli(['wait', id, '--for', other, '--json']);
+
+test('a wait for nobody, and two agents that wait for each other, need the operator', async ({ box }) => {
+  let ahead = 0;
+  const app = await supervise(box, { clock: { ...systemClock, now: () => Date.now() + ahead } });
+  for (const id of ['A', 'B', 'C', 'D']) await box.start(id);
+  for (const [id, other] of ['AB', 'BA', 'CZ', 'DA']) waitFor(box, id, other);
+  const causes = () => app.supervisor.cards.map(({ need, state }) => need?.cause ?? state).join();
+  await until(() => causes() === 'waits-in-a-circle,waits-in-a-circle,waiting,waiting');
+  expect(app.card('A')).toMatchObject({ canStop: true, need: { text: 'A and B wait for each other.' } });
+  ahead = 20_000;
+  await until(() => app.card('C').need.text.includes('no agent of that name'));
+  await box.start('Z');
+  await until(() => app.card('C').state === 'waiting');
+  await app.quit();
+});
+
+test('an earlier run that failed is not the work that is waited for', async ({ box }) => {
+  await box.start('A', 3);
+  await box.verb(['stage', 'A', '--output', '-'], { input: stageText('Old work') });
+  await box.verb(['fail', 'A', 'Broken: it went wrong']);
+  await sleep(2000);
+  await box.start('B');
+  expect(await box.verb(['wait', 'B', '--for', 'A:1', '--timeout', '0'])).toMatchObject({ action: 'waiting' });
+});
+
+test('a project is a repository with all its worktrees and folders, or a start folder and what is below it', async ({
+  box,
+}) => {
+  const git = makeRepository(box, { 'src/a.js': '' });
+  git('worktree', 'add', '-q', path.join(box.dir, 'linked'));
+  fs.mkdirSync(path.join(box.tmp, 'below'));
+  const stays = async (id, first, second) => {
+    await box.verb(['start', id, '--task', 'Work', '--stages', '2'], { cwd: path.join(box.dir, first) });
+    const { error } = await box.verb(['start', id], { cwd: path.join(box.dir, second) });
+    return !error?.includes('another project');
+  };
+  const pairs = [
+    ['work/src', 'work'],
+    ['work', 'linked/src'],
+    ['tmp', 'tmp/below'],
+    ['tmp/below', 'tmp'],
+    ['work', 'tmp'],
+  ];
+  const results = await Promise.all(pairs.map((pair, at) => stays(`A${at}`, ...pair)));
+  expect(results).toEqual([true, true, true, false, false]);
+});
+
+test('quitting takes an unclaimed approval back, and it can be sent again only for the same output', async ({
+  box,
+}) => {
+  box.seed([waitingRow('A')]);
+  let app = await supervise(box);
+  await app.decide('A');
+  await until(() => box.queue().length);
+  await app.quit();
+  expect(box.queue()).toEqual([]);
+  app = await supervise(box);
+  expect(app.card('A')).toMatchObject({ state: 'needs-you', gate: { canResend: true } });
+  app.resend(app.gateOf('A'));
+  await until(() => box.queue().length);
+  await app.quit();
+  box.write('outputs/a-stage-1.md', stageText('Other work'));
+  app = await supervise(box);
+  expect(app.card('A')).toMatchObject({ state: 'needs-you', gate: { sent: null } });
+  expect(box.queue()).toEqual([]);
+  await app.quit();
+});
+
+test('an approval that passed a changed output after a kill is flagged', async ({ box }) => {
+  box.seed([waitingRow('A')]);
+  const first = await supervise(box);
+  await first.decide('A');
+  await until(() => box.queue().length);
+  const memory = box.read('private/supervisor.json');
+  await first.quit();
+  box.write('private/supervisor.json', memory);
+  box.write('outputs/a-stage-1.md', stageText('Other work'));
+  box.write('agents.json', [row('A', { stage: 2 })]);
+  const app = await supervise(box);
+  expect(app.supervisor.snapshot.problems[0].text).toMatch(/A took your approval .* its output is no longer/);
+  await app.quit();
+});
+
+test('a rebuild of agents.json keeps a row whose task has braces', async ({ box }) => {
+  box.write('agents.json', `[${JSON.stringify(row('A', { task: 'Add GET /users/{id}' }))}, {"agent_id": "B", "ta`);
+  await box.start('C');
+  expect(box.row('A').task).toBe('Add GET /users/{id}');
+});
+
+test('mission run does not launch unasked when there is no terminal', async ({ box }) => {
+  box.env.ANTHROPIC_API_KEY = 'sk-test-key';
+  const agents = [{ id: 'A', domain: 'general', task: 'Work', stages: [{ label: 'Drafting', gate: true }] }];
+  const file = box.write(path.join(box.work, 'mission.json'), { name: 'Team', workspace: '.', agents });
+  expect((await box.verb(['mission', 'run', file])).error).toContain('Add --yes');
+  expect(box.exists('private/missions')).toBe(false);
+});
