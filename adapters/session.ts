@@ -24,9 +24,12 @@ export interface SessionEvent {
   /** The prompt that began a turn, or the words that ended it. */
   text: string;
   title: string;
+  /** The event shows that no sub-agent of the session is still at work. */
+  helpersEnded: boolean;
   session: string;
   /** The session's main thread, or one sub-agent in it. */
   caller: string;
+  /** Every caller in the session begins with this. */
   mainCaller: string;
   cwd: string;
   call: SessionCall;

@@ -1,6 +1,7 @@
 // Each way that a real session can stop, resume or change hands: its card, and its one notification.
 import fs from 'node:fs';
 import path from 'node:path';
+import { keyOf } from '../shared/names';
 import { expect, linuxOnly, test as base } from '../testing/fixtures';
 import { aos, held, say, tool, work } from '../testing/model';
 import { watchNotifications } from '../testing/notifications';
@@ -12,7 +13,7 @@ const gate = aos('gate', work('A', 'Draft'));
 const touch = (name) => tool('Bash', { command: `touch ${name}` });
 const helper = (prompt) => tool('Agent', { description: 'Help', prompt, subagent_type: 'general-purpose' });
 const forever = () => held().reply;
-const ownerOf = (box) => JSON.parse(box.read('private/agents/a.json')).owner;
+const ownerOf = (box) => JSON.parse(box.read('private/agents', `${keyOf('A')}.json`)).owner;
 const made = (box, name) => fs.existsSync(path.join(box.work, name));
 
 const test = base.extend({
@@ -79,14 +80,21 @@ test('Esc at a gate: Proceed is kept, and the card says who must act', async ({ 
   await expect(card).toContainText(/working.*2\/2/);
 });
 
-test('Esc while a supervised sub-agent works', async ({ scene: { box, model, card, toldOnce } }) => {
-  model.script('MAIN', [{ ...helper('CHILD'), input: { ...helper('CHILD').input, run_in_background: false } }]);
+test('a supervised sub-agent works on through Esc, and is gone when its parent ends it', async ({ scene }) => {
+  const { box, model, card, toldOnce } = scene;
+  let interrupted = false;
+  const end = ({ results }) => tool('TaskStop', { task_id: /agentId: (\w+)/.exec(results[0])[1] });
+  model.script('MAIN', [helper('CHILD'), (request) => (interrupted ? end(request) : forever()())]);
   model.script('CHILD', [start(), forever()]);
   const session = openTerminal(box, 'MAIN');
   await until(() => model.requestsOf('CHILD').length === 2, 30_000);
   session.press(ESCAPE);
-  await expect(card).toContainText(/needs you|process gone/);
-  await toldOnce(/^A /);
+  await until(() => model.requestsOf('MAIN')[1].closed);
+  await expect(card).toContainText('○ working');
+  interrupted = true;
+  await session.type('End it');
+  await expect(card).toContainText('process gone');
+  await toldOnce('A has lost its process');
 });
 
 test('/clear leaves the work to a fresh worker', async ({ scene: { box, model, card } }) => {
@@ -129,6 +137,7 @@ test('a server that dies is restarted; one that stays dead fails closed, and the
   model.script('MAIN', [skill, start(), first.reply, second.reply, forever()]);
   openTerminal(box, '--allowedTools Bash,Skill -- MAIN');
   await until(() => model.requestsOf('MAIN').length === 3, 30_000);
+  expect(model.resultsOf('MAIN')[1]).toContain('Started as A');
   const { pid } = ownerOf(box).process;
   process.kill(pid, 'SIGKILL');
   await sleep(300);

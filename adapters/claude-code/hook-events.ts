@@ -38,6 +38,10 @@ function objectIn(value: unknown): Record<string, unknown> {
 
 const listIn = (value: unknown): Record<string, unknown>[] => [parsed(value)].flat().filter(isObject);
 
+/** A command in the background may be a server that never ends, so it is no reason to expect another turn. */
+const awaitsHelpers = (raw: Record<string, unknown>): boolean =>
+  listIn(raw.background_tasks).some(({ type }) => type !== 'shell');
+
 function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
   switch (raw.hook_event_name) {
     case 'StopFailure':
@@ -48,9 +52,7 @@ function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
       return 'cleared';
     case 'Stop':
     case 'SubagentStop': {
-      // A command in the background may be a server that never ends, so it is no reason to expect another turn.
-      const resumes =
-        listIn(raw.session_crons).length || listIn(raw.background_tasks).some(({ type }) => type !== 'shell');
+      const resumes = listIn(raw.session_crons).length > 0 || awaitsHelpers(raw);
       if (resumes && raw.hook_event_name === 'Stop') return null;
       return /[?？؟][\s*_"'”)]{0,9}$/.test(String(raw.last_assistant_message ?? '')) ? 'question' : 'turn-ended';
     }
@@ -67,6 +69,7 @@ function parse(raw: Record<string, unknown>): SessionEvent {
     halt: haltOf(raw),
     text: text('prompt').slice(0, TEXT_CHARS) || text('last_assistant_message').slice(-TEXT_CHARS) || text('error'),
     title: text('session_title'),
+    helpersEnded: raw.hook_event_name === 'Stop' && Boolean(raw.background_tasks) && !awaitsHelpers(raw),
     session,
     caller: mainCallerOf(session) + subAgent,
     mainCaller: mainCallerOf(session),

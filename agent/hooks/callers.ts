@@ -94,6 +94,16 @@ export class Callers {
     }
   }
 
+  /** A sub-agent that is killed sends no event of its own. */
+  async noteHelpersEnded({ session, mainCaller }: SessionEvent): Promise<void> {
+    for (const [caller, keys] of this.#named)
+      if (caller.startsWith(mainCaller)) for (const key of keys) this.#records.refresh(key);
+    for (const { row, owner } of this.#ofSession(session)) {
+      if (owner?.caller && owner.caller !== mainCaller && !owner.ended)
+        await this.#update(row.agent_id, owner.caller, { ended: true });
+    }
+  }
+
   async endSession({ session }: SessionEvent): Promise<void> {
     this.#records.refreshAll();
     const halt = { cause: 'cleared', text: '', at: Date.now() } as const;

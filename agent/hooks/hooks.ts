@@ -59,6 +59,7 @@ export class Hooks {
     this.#reporter?.follow(event, guardian !== undefined);
 
     if (kind === 'permission') return guardian ? this.#askOperator(event, guardian, cancel) : null;
+    if (event.helpersEnded) await callers.noteHelpersEnded(event);
     if (kind === 'session-ended') await callers.endSession(event);
     else if (own?.gate && event.mayProlong) {
       const reason = `${own.row.agent_id} is still at its gate. Call gate again, with no output, to wait for the decision.`;
