@@ -43,7 +43,7 @@ await scene('dark', async (box, app, shoot) => {
   await app.card('AGENT-01').getByText('REVISE').waitFor();
   await app.press('AGENT-03', 'Review by agent');
   await app.select('AGENT-01');
-  await shoot('desk');
+  await shoot('agents');
 });
 
 await scene('light', async (box, app, shoot) => {

@@ -83,7 +83,7 @@ test.for(
       ['const sent = queued ? null : next;', 'const sent = next;'],
       [
         'at === ours ||',
-        "memory.get(keyOf(idOf(raw) ?? ''))?.gate?.deliveries.some((each) => each.state === 'queued' && isSame(raw, each.entry)) ||",
+        "memory.get(keyOf(idOf(raw) ?? ''))?.gate?.deliveries.some((each) => each.state === 'queued' && isSameEntry(raw, each.entry)) ||",
       ],
     ],
     "the click's hash check": [[' || gate.hash !== hash', '']],
