@@ -284,9 +284,11 @@ test('mission run launches from a terminal; an error can be retried, and the cap
     budget_usd: 0.5,
     agents: [oneGate('AGENT-01')],
   });
-  const { stderr, code } = await box.cli(['mission', 'run', file]).done;
+  const { stderr, code } = await box.cli(['mission', 'run', file, '--yes']).done;
   expect([code, stderr]).toEqual([0, `Workspace: ${box.work}\nPaid by your API key.\n`]);
-  expect((await box.verb(['mission', 'run', file])).error).toContain('AGENT-01 belongs to the mission "Capped"');
+  expect((await box.verb(['mission', 'run', file, '--yes'])).error).toContain(
+    'AGENT-01 belongs to the mission "Capped"',
+  );
   await expect(app.card('AGENT-01')).toContainText('ToolError: no network');
 
   model.script('An earlier worker', [start('AGENT-01'), ...Array(9).fill(aos('status', {}))]);

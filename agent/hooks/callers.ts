@@ -32,8 +32,8 @@ export class Callers {
       if (owner?.caller) this.note(owner.caller, row.agent_id);
   }
 
-  hasAgentIn(session: string): boolean {
-    return this.#newcomers.size > 0 || this.#ofSession(session).length > 0;
+  hasAgentIn({ mainCaller }: SessionEvent): boolean {
+    return [...this.#newcomers, ...this.#named.keys()].some((caller) => caller.startsWith(mainCaller));
   }
 
   expectNewcomer(caller: string): void {

@@ -44,7 +44,7 @@ export class Hooks {
     if (kind === 'other') return null;
     const verb = kind === 'before-call' ? verbOf(event.call) : null;
     // A long session follows a change of the state folder setting, until it has an agent in one.
-    if (verb && !this.#parts.callers.hasAgentIn(event.session)) this.#parts = this.#locate();
+    if (verb && !this.#parts.callers.hasAgentIn(event)) this.#parts = this.#locate();
     const { callers, permissions } = this.#parts;
     if (kind === 'turn-ended' || kind === 'session-ended') permissions.settle(event);
 
