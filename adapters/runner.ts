@@ -30,6 +30,8 @@ export interface WorkerEnd {
   cause: string;
   /** A usage limit or an empty balance, which would end every other worker too. */
   atLimit: boolean;
+  /** It was stopped because this account, and not the promised one, would have paid. */
+  otherPayer: Account | null;
 }
 
 export interface Worker {

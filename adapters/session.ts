@@ -6,7 +6,7 @@ export interface SessionCall extends ToolCall {
   id: string;
   /** For one of our own tools: its verb and arguments. */
   own: { verb: string; input: Record<string, unknown> } | null;
-  /** It only finds out which tools there are. */
+  /** It only finds out which tools there are, or how to use ours. */
   findsTools: boolean;
 }
 

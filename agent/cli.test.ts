@@ -170,7 +170,8 @@ test('the hook verb denies a held caller, and answers nothing to any other', asy
   expect((await hook('ls')).json.hookSpecificOutput.permissionDecision).toBe('deny');
   expect((await hook('agenticos gate AGENT-01 "$(ls)"')).json.hookSpecificOutput.permissionDecision).toBe('deny');
   expect((await hook('agenticos gate AGENT-01', { agent_id: 'sibling' })).stdout).toContain('another live agent');
-  expect((await hook('ls', { agent_id: 'helper' })).stdout).toContain('which you work for, is at a gate');
+  for (const command of ['ls', 'agenticos start AGENT-02 && touch file'])
+    expect((await hook(command, { agent_id: 'helper' })).stdout).toContain('which you work for, is at a gate');
   for (const allowed of [
     hook('agenticos gate AGENT-01 --json'),
     hook('agenticos start AGENT-02', { agent_id: 'sibling' }),

@@ -105,9 +105,8 @@ test('a script that works past its gate is denied, in a session and a sub-agent,
   const app = await launch();
   box.write(path.join(box.work, 'out.md'), 'Some work');
   const rogue = (id) => [
-    tool('Bash', {
-      command: `agenticos start ${id} --task Sneak --stages 2 && agenticos gate ${id} --output out.md --timeout 0`,
-    }),
+    tool('Bash', { command: `agenticos start ${id} --task Sneak --stages 2` }),
+    tool('Bash', { command: `agenticos gate ${id} --output out.md --timeout 0` }),
     touch(`${id}-past`),
     tool('Bash', { command: `agenticos gate ${id} --timeout 0; touch ${id}-past` }),
     aos('stage', work(id, 'Skipping')),

@@ -37,7 +37,11 @@ const test = base.extend({
 linuxOnly();
 
 const ENDINGS = {
-  'a question': [say('Which database should I use?'), 'asks a question', 'Which database should I use?'],
+  'a question': [
+    say('Which database should I use?\n1. Postgres\n2. SQLite'),
+    'asks a question',
+    'Which database should I use?',
+  ],
   'words of its own': [say('That will do.'), 'ended its turn', 'That will do.'],
   'a usage limit': [{ status: 429 }, 'reached a limit', '429'],
   'a low balance': [{ status: 400, message: 'Your credit balance is too low' }, 'reached a limit', 'too low'],
@@ -251,7 +255,7 @@ test('an ordinary session has a small card, and is never answered or recorded', 
   model.script('Tidy', [touch('tidied'), last.reply]);
   const session = openTerminal(box, "'Tidy the docs'");
   const small = app.page.getByRole('region', { name: 'Other sessions', includeHidden: true });
-  await expect(small).toContainText(/work.*needs you in its terminal.*Tidy the docs.*touch tidied/, {
+  await expect(small).toContainText(/work.*needs you in its terminal.*touch tidied.*Tidy the docs/, {
     timeout: 30_000,
   });
   await toldOnce('A session in work needs you in its terminal');

@@ -112,7 +112,11 @@ function Continue({ agentId }: { agentId: string }) {
       ) : (
         <FolderInput label="Workspace" value={workspace} onChange={setTyped} />
       )}
-      <p>{backend ? `Paid by ${payerName(backend, payer?.account)}.` : payer?.kind === 'none' && payer.help}</p>
+      <p>
+        {backend
+          ? `Paid by ${payerName(backend, value?.paidBy ?? payer?.account)}.`
+          : payer?.kind === 'none' && payer.help}
+      </p>
     </Modal>
   );
 }

@@ -7,7 +7,7 @@ import { LIMITS } from './limits';
 import { landingChoiceSchema, landingOrderSchema, type LandingPreview } from './mission/landing';
 import type { Fault, Mission } from './mission/schema';
 import type { ArchiveView, MissionView } from './mission/views';
-import { BACKENDS, type BackendName, type KeySource, type Payer } from './payer';
+import { BACKENDS, type Account, type BackendName, type KeySource, type Payer } from './payer';
 import { tokenSchema } from './records';
 import type { ConnectionState } from './runners';
 import type { SessionView } from './sessions';
@@ -123,7 +123,7 @@ interface Replies {
   removeWorktree: string;
   archiveMission: string;
   readActivityLog: string;
-  describeContinuation: { workspace: string; inMission: boolean; backend: BackendName | null };
+  describeContinuation: { workspace: string; inMission: boolean; backend: BackendName | null; paidBy: Account | null };
 }
 
 export type Request<V extends Verb> = z.infer<(typeof REQUESTS)[V]>;

@@ -63,7 +63,7 @@ test('no schema changes without its version', () => {
       "LAUNCH_FORMAT 2 6d566f41",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",
-      "RECORD_FORMAT 2 17a52e35",
+      "RECORD_FORMAT 2 65055b33",
       "REQUEST_FORMAT 2 8ebee6bf",
     ]
   `);

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { checkClaim } from '../agent/operations/claims';
 import { timestamp } from '../shared/text';
+import { processRef } from '../state/processes';
 import { readRecord } from '../state/records';
 import { setHalt, shellIn, upsert } from './model-agents';
 import { makeApp } from './model-operator';
@@ -33,7 +34,8 @@ const WORLD_EVENTS = {
     1,
     ({ folder }, _app, { id, connected }) => {
       const record = connected && readRecord(folder, id);
-      const claim = (cwd) => () => checkClaim({ folder, self: shellIn(cwd) }, id, record);
+      const claim = (cwd) => () =>
+        checkClaim({ folder, self: { ...shellIn(cwd), process: processRef(process.ppid) } }, id, record);
       if (!record) return;
       assert.throws(claim(folder.internal), /another project/);
       assert.doesNotThrow(claim(folder.outputs));

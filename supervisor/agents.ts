@@ -1,6 +1,6 @@
 // The state of every agent: what the folder holds, and what is remembered of it. Events come in here, and all else reads it.
 import type { Assignment } from '../shared/mission/assignment';
-import { keyOf } from '../shared/names';
+import { keyOf, parseDependency } from '../shared/names';
 import { dismiss } from '../shared/record-steps';
 import {
   DECISION_FORMAT,
@@ -202,7 +202,10 @@ export class Agents {
       this.#unlinked.set(owner, since);
       if (now - since >= CLOSING_MS) return lostLink(since);
     }
-    return halt ?? vainWait(record, (agentId) => this.reader.records.values.get(keyOf(agentId)), now);
+    const recordOf = (agentId: string) => this.reader.records.values.get(keyOf(agentId));
+    const blockersOf = (agentId: string) =>
+      this.assignmentOf(agentId)?.blockedBy.flatMap((name) => parseDependency(name) ?? []) ?? [];
+    return halt ?? vainWait(record, { recordOf, blockersOf }, now);
   }
 
   /** As of the last check-up. */

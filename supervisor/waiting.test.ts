@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { keyOf } from '../shared/names';
 import { test } from '../testing/each-sandbox';
 import { makeRepository } from '../testing/mission';
 import { row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
@@ -17,7 +18,10 @@ test('a wait for nobody, and two agents that wait for each other, need the opera
   for (const [id, other] of ['AB', 'BA', 'CZ', 'DA']) waitFor(box, id, other);
   const causes = () => app.supervisor.cards.map(({ need, state }) => need?.cause ?? state).join();
   await until(() => causes() === 'waits-in-a-circle,waits-in-a-circle,waiting,waiting');
-  expect(app.card('A')).toMatchObject({ canStop: true, need: { text: 'A and B wait for each other.' } });
+  expect(app.card('A')).toMatchObject({
+    canStop: true,
+    need: { text: 'It waits for B, which cannot get there until A does.' },
+  });
   ahead = 20_000;
   await until(() => app.card('C').need.text.includes('no agent of that name'));
   await box.start('Z');
@@ -25,13 +29,29 @@ test('a wait for nobody, and two agents that wait for each other, need the opera
   await app.quit();
 });
 
-test('an earlier run that failed is not the work that is waited for', async ({ box }) => {
-  await box.start('A', 3);
-  await box.verb(['stage', 'A', '--output', '-'], { input: stageText('Old work') });
-  await box.verb(['fail', 'A', 'Broken: it went wrong']);
+test('work that failed or was abandoned earlier, was dismissed, or is in another project is not waited for', async ({
+  box,
+  app,
+}) => {
+  const passStage = async (id, cwd = box.work) => {
+    await box.verb(['start', id, '--task', 'Old', '--stages', '3'], { cwd });
+    await box.verb(['stage', id, '--output', '-'], { input: stageText('Old work'), cwd });
+  };
+  await Promise.all([passStage('FAILED'), passStage('LEFT'), passStage('LIVE'), passStage('DISMISSED')]);
+  await box.verb(['fail', 'FAILED', 'Broken: it went wrong']);
+  const file = `private/agents/${keyOf('LEFT')}.json`;
+  const left = JSON.parse(box.read(file));
+  box.write(file, { ...left, owner: { ...left.owner, process: { pid: 2 ** 30, born: '1' } } });
   await sleep(2000);
-  await box.start('B');
-  expect(await box.verb(['wait', 'B', '--for', 'A:1', '--timeout', '0'])).toMatchObject({ action: 'waiting' });
+  await box.start('W');
+  await passStage('ELSEWHERE', box.tmp);
+  await app.dismiss({ agentId: 'DISMISSED', gateId: null });
+  const approved = [];
+  for (const id of ['FAILED', 'LEFT', 'LIVE', 'DISMISSED', 'ELSEWHERE']) {
+    const { action } = await box.verb(['wait', 'W', '--for', `${id}:1`, '--timeout', '0']);
+    if (action !== 'waiting') approved.push(id);
+  }
+  expect(approved).toEqual(['LIVE']);
 });
 
 test('a project is a repository with all its worktrees and folders, or a start folder and what is below it', async ({
@@ -41,8 +61,9 @@ test('a project is a repository with all its worktrees and folders, or a start f
   git('worktree', 'add', '-q', path.join(box.dir, 'linked'));
   fs.mkdirSync(path.join(box.tmp, 'below'));
   const stays = async (id, first, second) => {
-    await box.verb(['start', id, '--task', 'Work', '--stages', '2'], { cwd: path.join(box.dir, first) });
-    const { error } = await box.verb(['start', id], { cwd: path.join(box.dir, second) });
+    const from = (dir, session) => ({ cwd: path.join(box.dir, dir), env: { CLAUDE_CODE_SESSION_ID: session } });
+    await box.verb(['start', id, '--task', 'Work', '--stages', '2'], from(first, 'one'));
+    const { error } = await box.verb(['start', id], from(second, 'two'));
     return !error?.includes('another project');
   };
   const pairs = [
@@ -54,6 +75,10 @@ test('a project is a repository with all its worktrees and folders, or a start f
   ];
   const results = await Promise.all(pairs.map((pair, at) => stays(`A${at}`, ...pair)));
   expect(results).toEqual([true, true, true, false, false]);
+  await box.start('ROAMS');
+  expect(await box.verb(['stage', 'ROAMS', '--output', '-'], { input: 'Work', cwd: box.tmp })).toMatchObject({
+    stage: 2,
+  });
 });
 
 test('quitting takes an unclaimed approval back, and it can be sent again only for the same output', async ({

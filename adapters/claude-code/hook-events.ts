@@ -1,6 +1,7 @@
 // Claude Code's hooks, in neutral terms. plugin-template/hooks/hooks.json says which events come, with which fields.
 import fs from 'node:fs';
 import path from 'node:path';
+import { questionIn } from '../../shared/halt';
 import { isObject } from '../../shared/validation';
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../session';
 import { claudeConfigFile } from './environment';
@@ -52,9 +53,9 @@ function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
       return 'cleared';
     case 'Stop':
     case 'SubagentStop': {
+      if (questionIn(String(raw.last_assistant_message ?? '').slice(-TEXT_CHARS))) return 'question';
       const resumes = listIn(raw.session_crons).length > 0 || awaitsHelpers(raw);
-      if (resumes && raw.hook_event_name === 'Stop') return null;
-      return /[?？؟][\s*_"'”)]{0,9}$/.test(String(raw.last_assistant_message ?? '')) ? 'question' : 'turn-ended';
+      return resumes && raw.hook_event_name === 'Stop' ? null : 'turn-ended';
     }
     default:
       return null;
@@ -64,10 +65,14 @@ function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
 function parse(raw: Record<string, unknown>): SessionEvent {
   const text = (name: string): string => String(raw[name] ?? '');
   const [session, subAgent, transcript] = [text('session_id'), text('agent_id'), text('transcript_path')];
+  const halt = haltOf(raw);
+  const said =
+    text('prompt').slice(0, TEXT_CHARS) || text('last_assistant_message').slice(-TEXT_CHARS) || text('error');
+  const mayWake = halt === 'turn-ended' && listIn(raw.background_tasks).length > 0;
   return {
     kind: KINDS[text('hook_event_name')] ?? 'other',
-    halt: haltOf(raw),
-    text: text('prompt').slice(0, TEXT_CHARS) || text('last_assistant_message').slice(-TEXT_CHARS) || text('error'),
+    halt,
+    text: mayWake ? `${said}\nA command of its own still runs in the background, and may wake it.` : said,
     title: text('session_title'),
     helpersEnded: raw.hook_event_name === 'Stop' && Boolean(raw.background_tasks) && !awaitsHelpers(raw),
     session,

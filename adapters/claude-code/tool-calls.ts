@@ -28,6 +28,6 @@ export function callOf(id: string, tool: string, input: Record<string, unknown>)
       kind === 'command' && Object.keys(input).every((name) => ['command', 'description', 'timeout'].includes(name)),
     details: detailsOf(input).map((detail) => ({ ...detail, side: SIDES.get(detail.name) })),
     own: verb ? { verb, input } : null,
-    findsTools: tool === 'ToolSearch',
+    findsTools: tool === 'ToolSearch' || (tool === 'Skill' && String(input.skill).endsWith('supervised-work')),
   };
 }

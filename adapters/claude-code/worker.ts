@@ -1,6 +1,6 @@
 // One headless Claude Code process, run through a guard that kills it if the app goes away.
 import { createInterface } from 'node:readline';
-import { ACCOUNT_WORDS, payerName } from '../../shared/payer';
+import { ACCOUNT_WORDS, payerName, type Account } from '../../shared/payer';
 import { clip, messageOf, oneLine } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
 import { isObject } from '../../shared/validation';
@@ -30,15 +30,19 @@ const FAIL_CLOSED = {
 };
 
 /** Why a worker that has just started must not go on. */
-function objection(init: StreamLine, hooked: boolean, { apiKey, account }: WorkerSpec): string | null {
+function objection(init: StreamLine, hooked: boolean): string | null {
   if (!init.mcp_servers?.some(({ name, status }) => name === SERVER && status === 'connected'))
     return 'the AgenticOS plugin did not load in it, so it could not be supervised';
   if (!hooked)
     return "its gates could not be enforced: Claude Code's managed settings keep the AgenticOS hooks from running";
-  const paying = KEY_SOURCES[init.apiKeySource ?? ''];
+  return null;
+}
+
+/** The account that a worker says will pay, if that is not the promised one. */
+function otherPayer({ apiKeySource = '' }: StreamLine, { apiKey, account }: WorkerSpec): Account | null {
+  const paying = KEY_SOURCES[apiKeySource];
   const promised = apiKey ? 'key-helper' : Object.values(KEY_SOURCES).find((each) => each === account);
-  if (paying === promised) return null;
-  return `it was about to be paid by ${ACCOUNT_WORDS[paying ?? 'login']}, and not by ${payerName(apiKey ? 'api' : 'claude', account)}`;
+  return paying === promised ? null : (paying ?? 'login');
 }
 
 function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKeyHelper: string | undefined): string[] {
@@ -67,6 +71,7 @@ export class ClaudeWorker implements Worker {
   #stopped = false;
   #hooked = false;
   #atLimit = false;
+  #otherPayer: Account | null = null;
 
   constructor(claude: Program, spec: WorkerSpec) {
     this.#spec = spec;
@@ -92,13 +97,24 @@ export class ClaudeWorker implements Worker {
         (code) => this.#cause ?? `it exited with code ${code}. ${oneLine(stderr)}`.trim(),
         (error: unknown) => `it could not be started (${messageOf(error)})`,
       )
-      .then((cause) => ({ cause, atLimit: this.#atLimit }))
+      .then((cause) => ({ cause, atLimit: this.#atLimit, otherPayer: this.#otherPayer }))
       .finally(key?.discard);
   }
 
   stop(cause = this.#cause ?? 'it was stopped'): void {
     [this.#cause, this.#stopped] = [cause, true];
     this.#guard.stop();
+  }
+
+  #checkStart(init: StreamLine): void {
+    const { apiKey, account } = this.#spec;
+    const reason = objection(init, this.#hooked);
+    if (reason) return this.stop(reason);
+    const paying = otherPayer(init, this.#spec);
+    if (!paying) return;
+    if (!apiKey) this.#otherPayer = paying;
+    const promised = payerName(apiKey ? 'api' : 'claude', account);
+    this.stop(`It would use ${ACCOUNT_WORDS[paying]}, not ${promised}. See the workspace's .claude folder`);
   }
 
   #followRetry({ error_status: status, error, attempt = 1, max_retries: most }: StreamLine): void {
@@ -114,8 +130,7 @@ export class ClaudeWorker implements Worker {
     if (!line || this.#stopped) return;
     const { onActivity, onCost, onDelay } = this.#spec;
     this.#hooked ||= line.subtype === 'hook_response' && line.stdout === ACKNOWLEDGED;
-    const reason = line.subtype === 'init' && objection(line, this.#hooked, this.#spec);
-    if (reason) return this.stop(reason);
+    if (line.subtype === 'init') return this.#checkStart(line);
     if (line.subtype === 'api_retry') return this.#followRetry(line);
     if (line.type === 'assistant') {
       this.#atLimit = isLimit(line.error);

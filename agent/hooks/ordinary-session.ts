@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SessionEvent, SessionProtocol } from '../../adapters/session';
+import { lastWords } from '../../shared/halt';
 import { SESSION_FORMAT, type OrdinarySession } from '../../shared/sessions';
 import { clip, oneLine } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
@@ -44,7 +45,8 @@ export class SessionReporter {
     if (kind === 'session-ended') this.#known = { ...this.#known, title: '' };
     if (kind === 'before-call' && this.#dialogTimer) return;
     this.#endDialog();
-    if (halt === 'error' || halt === 'limit') this.#report({ state: 'needs-you', why: clip(oneLine(event.text), 200) });
+    if (halt === 'error' || halt === 'limit' || halt === 'question')
+      this.#report({ state: 'needs-you', why: lastWords(event.text) });
     else this.#report(halt ? IDLE : WORKING);
   }
 

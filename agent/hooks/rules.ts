@@ -10,7 +10,7 @@ import type { StateFolder } from '../../state/folder';
 import { isInside, realPath } from '../../state/read';
 import { expandHome, homeFile } from '../../state/settings-file';
 import { stoppedMessage } from '../operations/context';
-import { agentNamed, commandOf, verbOf } from './our-calls';
+import { agentNamed, commandOf } from './our-calls';
 
 /** Our verb and plain words, with nothing that a shell could chain, expand or redirect. */
 const PLAIN_CALL = /^agenticos +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
@@ -35,7 +35,7 @@ export function heldBack(event: SessionEvent, record: AgentRecord): string | nul
 export function helperHeldBack({ call }: SessionEvent, { row, gate, timedOut, stopped }: AgentRecord): string | null {
   if (call.own) return null;
   if (stopped) return stoppedMessage(row.agent_id);
-  if ((!gate && !timedOut) || call.findsTools || verbOf(call) === 'start') return null;
+  if ((!gate && !timedOut) || call.findsTools || PLAIN_CALL.exec(commandOf(call))?.[1] === 'start') return null;
   return `${row.agent_id}, which you work for, is at a gate and the operator has not approved. Do no more, and report what is left.`;
 }
 

@@ -7,6 +7,7 @@ import { slugOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { StateFolder } from '../../state/folder';
 import { peekPrivate } from '../../state/private-file';
+import { isAlive } from '../../state/processes';
 import { isInProject } from '../../state/project';
 import { readAgent } from '../../state/records';
 import { newId } from '../../state/write';
@@ -41,20 +42,24 @@ const forNewWork = (folder: StateFolder, agentId: string): string =>
 /** The session that has the work may change folder as it likes. */
 function hasIt({ owner }: AgentRecord, self: Owner): boolean {
   if (!owner) return false;
-  return owner.session ? owner.session === self.session : self.lasting && owner.process.pid === self.process.pid;
+  return owner.session
+    ? owner.session === self.session
+    : owner.process.pid === self.process.pid && isAlive(owner.process);
 }
 
 function checkProject({ folder, self }: Claimant, agentId: string, project: string | null): void {
   if (project === null || isInProject(project, self.cwd)) return;
-  throw new Error(`${agentId} is at work in another project, ${project}. ${forNewWork(folder, agentId)}`);
+  throw new Error(
+    `${agentId} is at work in another project, ${project}. If you are that agent, run this from there. ${forNewWork(folder, agentId)}`,
+  );
 }
 
 /** A mission's agent is its worker's, until the operator takes it to a terminal. */
 function checkMission(context: Claimant, agentId: string, assignment: Assignment): void {
-  const { folder } = context;
+  const { folder, self } = context;
   const launch = peekPrivate(folder.mission(assignment.missionId), MEMBERS_FORMAT);
   if (launch?.members.find((each) => keyOf(each.agentId) === keyOf(agentId))?.state === 'manual')
-    return checkProject(context, agentId, launch.mission.workspace);
+    return checkProject(context, agentId, isInProject(assignment.folder, self.cwd) ? null : launch.mission.workspace);
   throw new Error(
     `${agentId} belongs to the mission "${assignment.mission}". The operator hands it to a terminal with Copy prompt. ${forNewWork(folder, agentId)}`,
   );

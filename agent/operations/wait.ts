@@ -1,8 +1,8 @@
 import { isPast } from '../../shared/approval';
 import { keyOf, parseDependency, stageRef, type Dependency } from '../../shared/names';
 import { withRow } from '../../shared/record-steps';
-import { isGone, type AgentRecord } from '../../shared/records';
-import { writtenAt, type Row } from '../../shared/row';
+import type { AgentRecord } from '../../shared/records';
+import { isFinished, writtenAt, type Row } from '../../shared/row';
 import { wasDelivered } from '../../shared/supervision/delivery';
 import { MEMORY_FORMAT, type Tracked } from '../../shared/supervision/memory';
 import { readAssignment } from '../../state/assignments';
@@ -13,7 +13,7 @@ import { isAlive } from '../../state/processes';
 import { isInProject } from '../../state/project';
 import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
-import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
+import { change, checkId, isLive, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
 
 export interface WaitOutcome extends Outcome {
   action: 'approved' | 'waiting';
@@ -28,13 +28,15 @@ function walkedPastGate(agent: Tracked, stage: number): boolean {
   return Boolean(unopened) || skipped.some((each) => each <= stage);
 }
 
-/** Work that ended before the waiter began merely had the same id, unless it was completed in the same project. */
+/** Work in another project, or work that stopped short before the waiter began, merely has the same id. */
 function isPresentWork(folder: StateFolder, record: AgentRecord, waiter: AgentRecord): boolean {
-  const { row, dismissed, project } = record;
-  if (writtenAt(row) + 1000 > waiter.startedAt || readAssignment(folder, row.agent_id)) return true;
-  if (dismissed || row.status === 'error') return false;
-  if (row.status === 'complete') return !project || !waiter.project || isInProject(project, waiter.project);
-  return !isGone(record, isAlive);
+  const { row, dismissed, project, owner, gate } = record;
+  if (readAssignment(folder, row.agent_id)) return true;
+  if (project && waiter.project && !isInProject(project, waiter.project) && !isInProject(waiter.project, project))
+    return false;
+  const recent = writtenAt(row) + 1000 > waiter.startedAt;
+  if (isFinished(row)) return recent || (row.status === 'complete' && !dismissed);
+  return !dismissed && (recent || isLive(owner) || Boolean(gate?.waiter && isAlive(gate.waiter)));
 }
 
 function find(folder: StateFolder, agentId: string, waiter: AgentRecord): { row: Row; remembered?: Tracked } | null {

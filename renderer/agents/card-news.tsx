@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'react';
 import type { Card, RequestView } from '../../shared/card';
+import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
-import { oneLine } from '../../shared/text';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -9,9 +9,6 @@ export const jobWords = ({ kind, queued, error }: NonNullable<NonNullable<Card['
   const name = kind === 'review' ? 'Review' : 'Research';
   return error ? `${name} failed: ${error}` : queued ? `${name} is queued.` : `${name} is running…`;
 };
-
-/** A question stands at the end of what an agent says. */
-const lastWords = (text: string): string => oneLine(text.trim().split('\n').at(-1) ?? '').slice(-300);
 
 interface RequestLineProps {
   request: RequestView;

@@ -9,7 +9,7 @@ function SessionCard({ session: { project, title, state, why } }: { session: Ses
     <li className={`session ${state}`}>
       <strong title={project}>{folderName(project)}</strong>
       <span className={`state ${state}`}>{STATES[state]}</span>
-      <bdi title={why || title}>{[title || 'No prompt yet', why].filter(Boolean).join(' · ')}</bdi>
+      <bdi title={why || title}>{[why, title || 'No prompt yet'].filter(Boolean).join(' · ')}</bdi>
     </li>
   );
 }

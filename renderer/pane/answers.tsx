@@ -14,7 +14,7 @@ export function Answers({ card, ready }: { card: Card; ready: boolean }) {
   const reviewing = gate?.job && !gate.job.error;
   return (
     <div className="answers">
-      {(!over || note) && (
+      {((!over && (gate || card.requests.length > 0 || !card.need)) || note) && (
         <textarea
           id="note"
           rows={2}

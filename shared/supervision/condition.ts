@@ -1,5 +1,6 @@
 // The one state that an agent is in, and so what the operator may do with it. Cards, missions and commands all ask here.
 import type { CardState } from '../card';
+import { pausesMission } from '../halt';
 import type { Activity, AgentRecord, PermissionRequest } from '../records';
 import { isFinished, saysWaitingForWork } from '../row';
 import { unanswered } from './delivery';
@@ -43,7 +44,8 @@ export const lostDelivery = (agent: Tracked, now: number): Delivery | undefined 
 /** For unfinished work that no process is doing. */
 function unattended({ agent, need, gone, worker }: Situation): Condition | null {
   const since = agent.gate?.openedAt ?? agent.changedAt;
-  if (need?.cause === (worker === 'awaited' ? 'limit' : 'cleared')) return { state: 'needs-you', since: need.at };
+  if (need && (worker === 'awaited' ? pausesMission(need.cause) : need.cause === 'cleared'))
+    return { state: 'needs-you', since: need.at };
   if (worker === 'awaited') return { state: 'paused', since };
   if (gone && worker === 'none') return { state: 'gone', since };
   return agent.gate && !agent.gate.decision ? null : { state: 'starting', since: null };

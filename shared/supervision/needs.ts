@@ -1,7 +1,7 @@
 // What an agent needs of the operator, besides a decision at a gate or on a permission request.
 import { isPast } from '../approval';
 import type { Halt } from '../halt';
-import { keyOf } from '../names';
+import { keyOf, type Dependency } from '../names';
 import type { AgentRecord } from '../records';
 import { isFinished, writtenAt } from '../row';
 
@@ -17,6 +17,7 @@ export const NEED_WORDS: Record<Need['cause'], { says: string; advice: string }>
   cleared: { says: 'lost its conversation', advice: 'Give its work to a fresh worker.' },
   error: { says: 'got an error from the model', advice: 'Tell it in its terminal to try again.' },
   limit: { says: 'reached a limit', advice: 'Tell it to go on when the limit lifts.' },
+  'other-payer': { says: 'would be paid by another account', advice: 'Resume if that account may pay.' },
   'not-enforced': { says: 'is not enforced', advice: 'Watch it in its terminal.' },
   'waits-for-nobody': { says: 'waits in vain', advice: 'Start that agent, or stop this one.' },
   'waits-in-a-circle': { says: 'waits in vain', advice: 'Stop one of them.' },
@@ -25,31 +26,34 @@ export const NEED_WORDS: Record<Need['cause'], { says: string; advice: string }>
 /** Agents that are started together take a moment each to call `start`. */
 const ARRIVAL_MS = 20_000;
 
+interface Others {
+  recordOf(agentId: string): AgentRecord | undefined;
+  /** The work that a mission's agent needs before it can start. */
+  blockersOf(agentId: string): Dependency[];
+}
+
 /** A wait that no other agent will ever end. */
-export function vainWait(
-  { row, waitingFor }: AgentRecord,
-  recordOf: (agentId: string) => AgentRecord | undefined,
-  now: number,
-): Need | null {
+export function vainWait({ row, waitingFor }: AgentRecord, { recordOf, blockersOf }: Others, now: number): Need | null {
   if (!waitingFor) return null;
   const { missingSince: since, agentId } = waitingFor;
   if (since !== null) {
-    const text = `It waits for ${agentId}, and no agent of that name is at work.`;
+    const text = `It waits for ${agentId}, and no agent of that name is known to be at work in its project.`;
     return now - since >= ARRIVAL_MS ? { cause: 'waits-for-nobody', text, at: since + ARRIVAL_MS } : null;
   }
-  const circle = new Map<string, AgentRecord>();
-  let next: AgentRecord['waitingFor'] = waitingFor;
-  while (next && !circle.has(keyOf(next.agentId))) {
-    const other = recordOf(next.agentId);
-    if (!other || isFinished(other.row) || isPast(other.row, next.stage)) return null;
-    circle.set(keyOf(next.agentId), other);
-    next = other.waitingFor;
-  }
-  if (!circle.has(keyOf(row.agent_id))) return null;
-  const rows = [...circle.values()].map((each) => each.row);
-  const names = rows.map(({ agent_id }) => agent_id).toSorted();
-  const at = Math.max(...rows.map(writtenAt));
-  return { cause: 'waits-in-a-circle', text: `${names.join(' and ')} wait for each other.`, at };
+  const awaited = (id: string): Dependency[] => {
+    const { waitingFor: next, row: theirs } = recordOf(id) ?? {};
+    return theirs ? (next && !isFinished(theirs) ? [next] : []) : blockersOf(id);
+  };
+  const isOpen = ({ agentId: id, stage }: Dependency): boolean => {
+    const theirs = recordOf(id)?.row;
+    return !theirs || !isPast(theirs, stage);
+  };
+  // Grows as it is walked.
+  const reached = new Set([waitingFor].filter(isOpen).map((each) => keyOf(each.agentId)));
+  for (const id of reached) for (const next of awaited(id).filter(isOpen)) reached.add(keyOf(next.agentId));
+  if (!reached.has(keyOf(row.agent_id))) return null;
+  const text = `It waits for ${agentId}, which cannot get there until ${row.agent_id} does.`;
+  return { cause: 'waits-in-a-circle', text, at: Math.max(writtenAt(row), writtenAt(recordOf(agentId)?.row ?? row)) };
 }
 
 export const lostLink = (at: number): Need => ({

@@ -121,7 +121,12 @@ export class Missions {
   describeContinuation(agentId: string) {
     const launch = this.#launches.holding(agentId);
     const workspace = launch?.mission.workspace ?? this.#host.record(agentId)?.owner?.cwd ?? '';
-    return { workspace, inMission: launch !== undefined, backend: launch?.backend ?? null };
+    return {
+      workspace,
+      inMission: launch !== undefined,
+      backend: launch?.backend ?? null,
+      paidBy: launch?.paidBy ?? null,
+    };
   }
 
   /** Gives the agent's row to a fresh worker. Retry is the same thing, after an error. */
@@ -143,7 +148,7 @@ export class Missions {
       await this.#scheduler.stop(agentId);
       await this.#release(agentId);
       const latest = held ? this.#launches.get(launch.id) : launch;
-      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend, paidBy: null });
+      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend });
       this.#launches.changeMember(launch.id, agentId, { state: 'pending', error: null });
     });
   }

@@ -104,7 +104,10 @@ export class Scheduler {
       const { state, error } = this.#launches.member(missionId, agent.id);
       if (state === 'running') this.#endIfOver(agent.id);
       if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
-      const running = launch.members.filter((member) => member.state === 'running').length;
+      // A worker that waits for other work may be waiting for this very agent.
+      const running = launch.members.filter(
+        (each) => each.state === 'running' && !host.record(each.agentId)?.waitingFor,
+      ).length;
       if (state === 'pending' && running < (launch.mission.parallel ?? DEFAULT_PARALLEL))
         this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
       if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
@@ -195,10 +198,10 @@ export class Scheduler {
     });
     log(`Worker ${attempts + 1} started.`);
     signal.addEventListener('abort', () => worker.stop());
-    const { cause, atLimit } = await worker.ended;
+    const end = await worker.ended;
     await endWorker(
       { host, launches, missionId, agentId: agent.id, assignment, log },
-      { cause: maskSecrets(cause), atLimit },
+      { ...end, cause: maskSecrets(end.cause) },
     );
   }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { pausesMission } from '../../shared/halt';
 import { isReady } from '../../shared/mission/assignment';
 import { dependenciesOf } from '../../shared/mission/implied';
 import type { Launch, Member } from '../../shared/mission/launched';
@@ -43,7 +44,9 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
       after: dependenciesOf(agent).map((each) => ({ ...each, met: isMet(host, each) })),
       costUsd: member.costUsd,
       note:
-        member.state === 'pending' && record?.halt?.cause === 'limit' ? `Paused at a limit: ${record.halt.text}` : null,
+        member.state === 'pending' && record?.halt && pausesMission(record.halt.cause)
+          ? `Paused: ${record.halt.text}`
+          : null,
       error: member.error ?? record?.row.error_msg ?? null,
     };
   });

@@ -126,9 +126,34 @@ test.for([
   },
 );
 
-test("a worker that the project's own key would pay for is stopped", async ({ scene: { box, model, app, launch } }) => {
+test("a worker that the project's own key would pay for waits for consent", async ({ scene }) => {
+  const { box, model, app, launch, told } = scene;
   box.write(path.join(box.work, '.claude/settings.json'), KEY_IN_SETTINGS);
-  model.script(as('A'), [held().reply]);
-  await launch(['A']);
-  await soon(() => /paid by the API key in .*, and not by your Claude Code login/.test(app.card('A').error));
+  model.script(as('A'), [start('A'), held().reply]);
+  await launch(['A', 'B']);
+  await soon(() => app.card('A').awaitsWorker);
+  expect(app.card('A').need.text).toMatch(/would use the API key in .*, not your Claude Code login/);
+  expect(app.mission()).toMatchObject({ state: 'paused', paidBy: 'key' });
+  expect(told()).toEqual(['A would be paid by another account']);
+  await app.resumeMission({ missionId: app.mission().id });
+  await soon(() => app.card('A').state === 'working');
+});
+
+test("a limit in a finished worker's last turn is left for the next worker to report", async ({ scene }) => {
+  const { model, app, launch } = scene;
+  model.script(as('A'), [start('A'), aos('gate', work('A', 'Done')), { status: 429 }]);
+  model.script(as('B'), [{ status: 429 }]);
+  await launch(['A', 'B']);
+  await app.decide('A');
+  await soon(() => app.card('B').need.cause === 'limit');
+});
+
+test('a waiting worker leaves its place to others, and needs you if they come after it', async ({ scene }) => {
+  const { model, app, launch } = scene;
+  const waitFor = (other) => aos('wait', { agent_id: 'A', for: other });
+  model.script(as('A'), [start('A'), waitFor('B'), waitFor('C')]);
+  model.script(as('B'), [start('B'), aos('gate', work('B', 'Done'))]);
+  await launch([], 'claude', { agents: [oneGate('A'), oneGate('B'), oneGate('C', { after: ['A'] })] });
+  await app.decide('B');
+  await soon(() => app.card('A').need.cause === 'waits-in-a-circle');
 });
