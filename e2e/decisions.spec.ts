@@ -166,3 +166,21 @@ test('an approval does not pass an output that changed after it, and a dependent
     outputs: [box.file('outputs/agent-01-stage-1.md')],
   });
 });
+
+test('an agent at work is not left behind by a new state folder, or by one click on Dismiss', async ({
+  box,
+  launch,
+}) => {
+  await box.start('AGENT-01');
+  delete box.env.AGENTICOS_STATE_DIR;
+  box.settings({ stateDir: box.state });
+  const app = await launch();
+  await app.click('Settings');
+  await app.page.getByLabel('State folder').fill(box.tmp);
+  await app.click('Save settings');
+  await expect(app.page.getByRole('alert')).toContainText('AGENT-01 would wait unseen in the old state folder');
+  await app.click('Agents');
+  await app.select('AGENT-01');
+  await app.click('Dismiss…');
+  await expect(app.page.getByRole('dialog')).toContainText('With its card gone its run ends');
+});

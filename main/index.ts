@@ -23,6 +23,8 @@ import { MainWindow } from './shell/window';
 /** Windows shows notifications only when this equals `appId` in electron-builder.yml. */
 const APP_ID = 'dev.agenticos.command-center';
 const REDRAW_MS = 100;
+/** The first cards are on screen by then. */
+const SETTLED_MS = 1000;
 
 const { values } = parseArgs({
   args: process.argv.slice(1),
@@ -100,7 +102,7 @@ function begin(): void {
     log(String(error));
   }
   if (app.isPackaged && isInLastingPlace()) void followThisCopy(application.preferences.settings);
-  log(`AgenticOS ${app.getVersion()} started on ${application.state.stateDir}.`);
+  setTimeout(() => log(`AgenticOS ${app.getVersion()} started on ${application.state.stateDir}.`), SETTLED_MS);
 }
 
 if (app.requestSingleInstanceLock(launch)) {

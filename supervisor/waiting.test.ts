@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { keyOf } from '../shared/names';
 import { test } from '../testing/each-sandbox';
+import { startMcp } from '../testing/mcp';
 import { makeRepository } from '../testing/mission';
 import { row, sleep, stageText, until, waitingRow } from '../testing/sandbox';
 import { supervise } from '../testing/supervised';
@@ -129,4 +130,31 @@ test('mission run does not launch unasked when there is no terminal', async ({ b
   const file = box.write(path.join(box.work, 'mission.json'), { name: 'Team', workspace: '.', agents });
   expect((await box.verb(['mission', 'run', file])).error).toContain('Add --yes');
   expect(box.exists('private/missions')).toBe(false);
+});
+
+test('the timeline ends where the process did', async ({ box, app }) => {
+  const server = await startMcp(box);
+  await server.call('start', { agent_id: 'A', task: 'Work', total_stages: 1 });
+  await until(() => app.card('A').state === 'working');
+  server.child.kill('SIGKILL');
+  await until(() => app.card('A').state === 'gone');
+  const ended = Date.now();
+  await sleep(50);
+  expect((await app.readTimeline({ since: 0 })).to).toBeLessThanOrEqual(ended);
+});
+
+test('a setting hides ordinary sessions', async ({ box }) => {
+  const settings = { showSessions: true };
+  const app = await supervise(box, { settings });
+  const server = await startMcp(box);
+  await server.call('hook', {
+    hook_event_name: 'UserPromptSubmit',
+    session_id: 'one',
+    cwd: box.work,
+    prompt: 'Tidy up',
+  });
+  await until(() => app.supervisor.snapshot.sessions[0].title === 'Tidy up');
+  settings.showSessions = false;
+  expect(app.supervisor.snapshot.sessions).toEqual([]);
+  await app.quit();
 });

@@ -6,7 +6,7 @@ import { callsOf } from '../../shared/attention';
 import { test as base } from '../../testing/each-sandbox';
 import { oneGate } from '../../testing/mission';
 import { aos, held, say, startModel, tool, work } from '../../testing/model';
-import { CLAUDE, until } from '../../testing/sandbox';
+import { CLAUDE, sleep, until } from '../../testing/sandbox';
 import { supervise } from '../../testing/supervised';
 
 vi.setConfig({ testTimeout: 90_000 });
@@ -156,4 +156,17 @@ test('a waiting worker leaves its place to others, and needs you if they come af
   await launch([], 'claude', { agents: [oneGate('A'), oneGate('B'), oneGate('C', { after: ['A'] })] });
   await app.decide('B');
   await soon(() => app.card('A').need.cause === 'waits-in-a-circle');
+});
+
+test('a worker whose server stays dead can do nothing', async ({ scene: { box, model, app, launch } }) => {
+  const afterKill = (reply) => async () => {
+    process.kill(JSON.parse(box.read('private/agents/agent-a.json')).owner.process.pid, 'SIGKILL');
+    await sleep(300);
+    return reply;
+  };
+  const write = tool('Write', { file_path: 'unwatched.md', content: 'x' });
+  model.script(as('A'), [start('A'), afterKill(aos('status', {})), aos('status', {}), afterKill(write)]);
+  await launch(['A'], 'claude', { permission_mode: 'acceptEdits' });
+  await soon(() => app.card('A').state === 'error');
+  expect([model.resultsOf(as('A')).length, fs.readdirSync(box.work)]).toEqual([4, []]);
 });
