@@ -158,15 +158,18 @@ test('a waiting worker leaves its place to others, and needs you if they come af
   await soon(() => app.card('A').need.cause === 'waits-in-a-circle');
 });
 
-test('a worker whose server stays dead can do nothing', async ({ scene: { box, model, app, launch } }) => {
-  const afterKill = (reply) => async () => {
+test('a worker whose server stays dead can do nothing', async ({ scene: { box, model, app, launch, setEnv } }) => {
+  // Claude Code starts the server again, so from the kill on every new Node process must fail.
+  const preload = box.write(path.join(box.tmp, 'preload.cjs'), '');
+  setEnv({ NODE_OPTIONS: `--require "${preload}"` });
+  async function writeAfterKill() {
+    box.write(preload, 'process.exit(1);');
     process.kill(JSON.parse(box.read('private/agents/agent-a.json')).owner.process.pid, 'SIGKILL');
     await sleep(300);
-    return reply;
-  };
-  const write = tool('Write', { file_path: 'unwatched.md', content: 'x' });
-  model.script(as('A'), [start('A'), afterKill(aos('status', {})), aos('status', {}), afterKill(write)]);
+    return tool('Write', { file_path: 'unwatched.md', content: 'x' });
+  }
+  model.script(as('A'), [start('A'), writeAfterKill]);
   await launch(['A'], 'claude', { permission_mode: 'acceptEdits' });
   await soon(() => app.card('A').state === 'error');
-  expect([model.resultsOf(as('A')).length, fs.readdirSync(box.work)]).toEqual([4, []]);
+  expect([model.resultsOf(as('A'))[1], fs.readdirSync(box.work)]).toEqual([expect.stringMatching(/hook/i), []]);
 });
