@@ -1,5 +1,6 @@
 // Lands approved work: new commits, then either the user's branch or a pull request.
 import path from 'node:path';
+import { standing } from '../../shared/mission/approvals';
 import { setupOf } from '../../shared/mission/implied';
 import {
   pullRequestBody,
@@ -130,7 +131,9 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
   if (steps.length && preview.push) await pushBranch(repository.git, preview.push.remote, tip, preview.push.head);
   else if (steps.length) await advanceBranch(repository, preview.branch, target.tip, tip);
 
-  const overcome = ({ approvals }: Obstacle): boolean => approvals.every((id) => holds.includes(id));
+  // An approval that was reworked never lands, so it must not keep its obstacle standing.
+  const outstanding = standing(code.approvals).filter(({ id }) => !holds.includes(id));
+  const overcome = ({ approvals }: Obstacle): boolean => !outstanding.some(({ id }) => approvals.includes(id));
   launches.change(launch.id, { obstacles: launches.obstacles(launch.id).filter((each) => !overcome(each)) });
   const obstacles = conflicts.map((conflict) => ({
     ...conflict,
