@@ -5,7 +5,10 @@ import type { ConnectionState } from '../shared/runners';
 
 export interface WorkerSpec {
   agentId: string;
+  /** Its first message. */
   brief: string;
+  /** The conversation to go on with, or with a copy of. The worker has then started as its agent already. */
+  resume: { session: string; copy: boolean } | null;
   cwd: string;
   stateDir: string;
   /** Finds its processes again, even after the app has been killed. */
@@ -27,17 +30,20 @@ export interface WorkerSpec {
 }
 
 export interface WorkerEnd {
+  /** `idle`: it ended its turn. `limit`: a usage limit or an empty balance, which would end every other worker too. */
+  kind: 'idle' | 'cap' | 'limit' | 'other-payer' | 'failed';
+  /** For an idle worker, its last words. */
   cause: string;
-  /** A usage limit or an empty balance, which would end every other worker too. */
-  atLimit: boolean;
-  /** It was stopped because this account, and not the promised one, would have paid. */
-  otherPayer: Account | null;
+  /** The account that would have paid in place of the promised one. */
+  otherPayer?: Account;
 }
 
 export interface Worker {
   /** Settles when the whole process tree is gone. */
   ended: Promise<WorkerEnd>;
   stop(): void;
+  /** Begins a turn in a worker that is idle, but kept alive by work in the background. False if it is not. */
+  wake(text: string): boolean;
 }
 
 /** The rest of the product asks these, and never which program it is. */
@@ -55,6 +61,8 @@ export interface Runner {
   can: Capabilities;
   /** What it pays with when it is not given our key. */
   findAccount(): Promise<Account | null>;
+  /** That conversation is still stored. */
+  canResume(session: string): boolean;
   startWorker(spec: WorkerSpec): Worker;
 }
 

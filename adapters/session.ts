@@ -1,13 +1,17 @@
 // How an agent's own session talks to us: events in, answers out, in terms that hold for every kind of agent.
 import type { Halt } from '../shared/halt';
+import type { Ending } from '../shared/journal';
 import type { ToolCall } from '../shared/tool-call';
 
 export interface SessionCall extends ToolCall {
   id: string;
-  /** For one of our own tools: its verb and arguments. */
-  own: { verb: string; input: Record<string, unknown> } | null;
+  /** For one of our own tools: its verb, and whether a second event, one that may wait, comes before it. */
+  own: { verb: string; waits: boolean } | null;
   /** It only finds out which tools there are, or how to use ours. */
   findsTools: boolean;
+  /** An event will follow when it ends. */
+  reportsBack: boolean;
+  input: Record<string, unknown>;
 }
 
 /** What a session's own records say of its use of the model. */
@@ -15,10 +19,18 @@ export interface Usage {
   /** Tokens in the model's context at its last request. */
   context: number | null;
   total: number;
+  /** What the model has written since the last look. */
+  said: { text: string; at: number }[];
 }
 
 export interface SessionEvent {
-  kind: 'turn-began' | 'before-call' | 'permission' | 'turn-ended' | 'session-ended' | 'other';
+  kind: 'turn-began' | 'before-call' | 'after-call' | 'permission' | 'turn-ended' | 'session-ended' | 'other';
+  /** As the agent's program names it. */
+  name: string;
+  /** A call that has ended: this event's, or one that ran in the background. */
+  ended: (Ending & { id: string }) | null;
+  /** The model's last words in a turn. */
+  said: string;
   /** Why it has stopped moving. Null for a turn that ended only to await work of its own. */
   halt: Halt['cause'] | null;
   /** The prompt that began a turn, or the words that ended it. */
@@ -45,12 +57,14 @@ export interface SessionEvent {
 
 export type SessionAnswer =
   | { kind: 'allow-call' | 'deny-call'; reason: string }
-  | { kind: 'permit' | 'acknowledge' }
+  | { kind: 'permit'; choices: string[] }
+  /** Adds words to the conversation. With none, it only shows that our hooks run. */
+  | { kind: 'tell'; text: string }
   | { kind: 'refuse' | 'keep-going'; reason: string };
 
 export interface SessionProtocol {
   parse(raw: Record<string, unknown>): SessionEvent;
-  format(answer: SessionAnswer): object;
+  format(answer: SessionAnswer, event: SessionEvent): object;
   /** The id that an MCP call has in events. Null for a call that is itself an event. */
   callIdOf(meta: Record<string, unknown> | undefined): string | null;
   /** Follows a caller's usage, reading only what was added since the last look. */
@@ -64,4 +78,8 @@ export interface SessionProtocol {
   mainCallerOf(session: string): string;
   /** Whether this process's session is showing a dialog. Null if that cannot be told. */
   showsDialog(): boolean | null;
+  /** This process's session stays open when it is idle, and lets a listener wake it. */
+  canBeWoken(): boolean;
+  /** For a listener, as its last act. */
+  wake(text: string): void;
 }

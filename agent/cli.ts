@@ -45,8 +45,9 @@ async function perform(invocation: Invocation): Promise<Result | null> {
       const raw: unknown = JSON.parse(await readStandardInput());
       if (!isObject(raw)) throw new Error('A hook event must be a JSON object.');
       const [{ Hooks }, protocol] = await Promise.all([import('./hooks/hooks'), sessionProtocol()]);
-      const answer = await new Hooks(locate, protocol, null).handle(protocol.parse(raw), new AbortController().signal);
-      if (answer) console.log(JSON.stringify(protocol.format(answer)));
+      const event = protocol.parse(raw);
+      const answer = await new Hooks(locate, protocol, null).handle(event, new AbortController().signal);
+      if (answer) console.log(JSON.stringify(protocol.format(answer, event)));
       return null;
     }
     default:

@@ -4,11 +4,11 @@ import * as z from 'zod';
 import { surroundingSession } from '../adapters/registry';
 import type { SessionEvent, SessionProtocol } from '../adapters/session';
 import { version } from '../package.json';
-import type { Owner } from '../shared/records';
 import { messageOf } from '../shared/text';
 import type { StateFolder } from '../state/folder';
 import { processRef } from '../state/processes';
 import { log, logError } from '../system/log';
+import { serverAsOwner } from './hooks/callers';
 import { Hooks } from './hooks/hooks';
 import { TOOLS, type Tool } from './tools';
 
@@ -36,15 +36,6 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     cancel: AbortSignal,
     tell: (text: string) => void = () => {},
   ) {
-    const self: Owner = {
-      process: processRef(),
-      lasting: true,
-      session: event?.session ?? session,
-      host: event ? processRef(process.ppid) : null,
-      caller: event?.caller ?? null,
-      ended: false,
-      cwd: event?.cwd ?? process.cwd(),
-    };
     const stop = new AbortController();
     const deadline = setTimeout(() => stop.abort(), CALL_DEADLINE_MS);
     cancel.addEventListener('abort', () => stop.abort());
@@ -52,7 +43,7 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     const notices: string[] = [];
     const context = {
       folder: hooks.folder,
-      self,
+      self: serverAsOwner(event, session),
       unhooked: session !== null && !event,
       signal: stop.signal,
       tell: (text: string) => (notices.push(text), tell(text)),
@@ -75,14 +66,14 @@ export function serve(locate: () => StateFolder, protocol: SessionProtocol): voi
     if (event.halt) for (const [stop, caller] of running) if (caller === event.caller) stop.abort();
     await rejoined;
     const answer = await hooks.handle(event, cancel);
-    const { id, own } = event.call;
+    const { id, own, input } = event.call;
     const tool = own && TOOLS[own.verb];
     if (tool && event.kind === 'before-call' && answer?.kind !== 'deny-call') {
-      if (event.mayWait) calls.set(id, { event, reply: await call(tool, own.input, event, cancel) });
+      if (event.mayWait) calls.set(id, { event, reply: await call(tool, input, event, cancel) });
       else if (!calls.has(id)) calls.set(id, { event });
       if (calls.size > CALLS_KEPT) calls.delete(calls.keys().next().value ?? '');
     }
-    return answer ? protocol.format(answer) : {};
+    return answer ? protocol.format(answer, event) : {};
   }
 
   serveStdio(() => {

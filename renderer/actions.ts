@@ -1,6 +1,7 @@
 // What buttons and keys do. Each takes the card as it was drawn, so a click reaches the gate that was on screen.
 import { isWorking, needsYou } from '../shared/attention';
 import type { Answer, Card, GateRef } from '../shared/card';
+import type { Request } from '../shared/ipc';
 import type { Verb } from '../shared/ipc-names';
 import { messageOf } from '../shared/text';
 import { call, type Arguments } from './bridge';
@@ -22,19 +23,56 @@ export async function act<V extends Verb>(verb: V, ...request: Arguments<V>): Pr
 
 export const refOf = ({ id, gate }: Card): GateRef => ({ agentId: id, gateId: gate?.id ?? '', hash: gate?.hash ?? '' });
 
-async function withNote({ id }: Card, send: (note: string) => Promise<boolean>): Promise<void> {
+/** The box is emptied only once its text has gone, and only if nothing was typed meanwhile. */
+async function withNote({ id }: Card, send: (note: string) => Promise<unknown>): Promise<void> {
   const note = get().drafts[noteKey(id)] ?? '';
-  if ((await send(note)) && note && get().drafts[noteKey(id)] === note) setDraft(noteKey(id), '');
+  await send(note);
+  if (note && get().drafts[noteKey(id)] === note) setDraft(noteKey(id), '');
 }
 
-export const answer = (card: Card, choice: Answer): void =>
-  void withNote(card, (note) => act('answer', { ...refOf(card), answer: choice, note }));
+const orToast = (sending: Promise<void>): void => void sending.catch((error: unknown) => toast(messageOf(error), true));
 
-export const answerRequest = (card: Card, requestId: string, allow: boolean): void =>
-  // An agent takes a note only with a denial, so an Allow leaves the draft alone.
-  void (allow
-    ? act('answerRequest', { agentId: card.id, requestId, allow, note: '' })
-    : withNote(card, (note) => act('answerRequest', { agentId: card.id, requestId, allow, note })));
+export const answer = (card: Card, choice: Answer): void =>
+  orToast(withNote(card, (note) => call('answer', { ...refOf(card), answer: choice, note })));
+
+type RequestAnswer = Pick<Request<'answerRequest'>, 'allow' | 'choices' | 'grant'>;
+
+/** A note that stands in as an answer is not sent a second time. */
+export const sendAnswer = (card: Card, requestId: string, given: RequestAnswer): Promise<void> =>
+  withNote(card, (note) =>
+    call('answerRequest', {
+      agentId: card.id,
+      requestId,
+      ...given,
+      note: given.choices?.includes(note.trim()) ? '' : note,
+    }),
+  );
+
+export const answerRequest = (card: Card, requestId: string, given: RequestAnswer): void =>
+  orToast(sendAnswer(card, requestId, given));
+
+/** An agent that has put a question or a plan reads nothing else until that is answered, so the text is its answer. */
+export function sendMessage(card: Card): Promise<void> {
+  const open = card.requests.find(({ asks, answerable }) => answerable && asks !== 'permission');
+  const text = get().drafts[noteKey(card.id)]?.trim();
+  if (!open || !text) return withNote(card, (note) => call('sendMessage', { agentId: card.id, text: note }));
+  return sendAnswer(card, open.id, open.asks === 'plan' ? { allow: false } : { allow: true, choices: [text] });
+}
+
+/** Opens the agent in the pane, ready for typing. */
+export function reply({ id }: Card): void {
+  set({ selectedId: id, paneOnly: true });
+  whenDrawn('note', (box) => box.focus());
+}
+
+/** The pane's code may still be loading. */
+function whenDrawn(elementId: string, use: (element: HTMLElement) => void, framesLeft = 60): void {
+  requestAnimationFrame(() => {
+    const element = document.getElementById(elementId);
+    if (element) use(element);
+    else if (framesLeft) whenDrawn(elementId, use, framesLeft - 1);
+  });
+}
 
 /** Runs `spend` once it is settled who pays, asking the operator the first time that both could. */
 export async function oncePayerIsKnown(spend: () => void, lookAgain = true): Promise<void> {
@@ -55,12 +93,12 @@ export const confirm = (title: string, text: string, label: string, onConfirm: (
 export function stop(card: Card): void {
   confirm(
     `Stop ${card.id}?`,
-    'Its tool calls are denied from now on. Continue can give its work to a fresh worker.',
+    'Its tool calls are denied from now on. Continue sets it going again.',
     'Stop agent',
     () =>
       card.gate && !card.gate.sent
         ? answer(card, 'stop')
-        : void withNote(card, (note) => act('stop', { agentId: card.id, note })),
+        : orToast(withNote(card, (note) => call('stop', { agentId: card.id, note }))),
   );
 }
 

@@ -2,15 +2,15 @@ import { useState } from 'react';
 import type { Card } from '../shared/card';
 import { BACKENDS, BOTH_CAN_PAY, payerName, payerWords } from '../shared/payer';
 import { act, ask } from './actions';
-import { call } from './bridge';
+import { closeDialog } from './dialogs/closing';
+import { Continue, RaiseCap } from './dialogs/continue';
+import { GrantRule } from './dialogs/grant';
 import { KEYS } from './keyboard';
-import { set, setDraft, useApp, useStore } from './store';
-import { Field, FolderInput } from './ui/field';
+import { setDraft, useApp, useStore } from './store';
+import { Field } from './ui/field';
 import { Modal } from './ui/modal';
 import { usePayer } from './ui/use-payer';
 import { useReply } from './ui/use-reply';
-
-const close = (): void => set({ dialog: null });
 
 function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
   const draftKey = `${job}:${card.id}`;
@@ -20,14 +20,14 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
   const { value: files = [] } = useReply('listOutputs', { agentId: card.id });
   const review = job === 'review';
   const submit = (): void => {
-    close();
+    closeDialog();
     setDraft(draftKey, '');
     ask(card, job, text, file || null);
   };
   return (
     <Modal
       title={`${review ? 'Review' : 'Research'} for ${card.id}`}
-      onClose={close}
+      onClose={closeDialog}
       submit={`Start ${job}`}
       onSubmit={submit}
     >
@@ -60,11 +60,11 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
 function WhoPays({ onChosen }: { onChosen(): void }) {
   const account = usePayer()?.account;
   async function choose(backend: (typeof BACKENDS)[number]): Promise<void> {
-    close();
+    closeDialog();
     if ((await act('saveSettings', { backend })) && (await act('refreshPayer'))) onChosen();
   }
   return (
-    <Modal title="Who pays?" onClose={close}>
+    <Modal title="Who pays?" onClose={closeDialog}>
       <p>{BOTH_CAN_PAY} You are asked once; Settings can change it.</p>
       <div className="buttons">
         {BACKENDS.map((backend) => (
@@ -73,50 +73,6 @@ function WhoPays({ onChosen }: { onChosen(): void }) {
           </button>
         ))}
       </div>
-    </Modal>
-  );
-}
-
-function Continue({ agentId }: { agentId: string }) {
-  const { value, error } = useReply('describeContinuation', { agentId });
-  const payer = useApp((app) => app.payer);
-  const quiet = useStore(({ cards }) => cards.get(agentId)?.state === 'quiet');
-  const [typed, setTyped] = useState<string | null>(null);
-  const [failure, setFailure] = useState<string | null>(null);
-  const workspace = typed ?? value?.workspace ?? '';
-  const backend = value?.backend ?? (payer?.kind === 'ready' ? payer.backend : null);
-  const submit = (): void => {
-    if (backend)
-      call('continueAgent', { agentId, workspace, backend }).then(close, ({ message }: Error) => setFailure(message));
-  };
-  return (
-    <Modal
-      title={`Continue ${agentId}`}
-      onClose={close}
-      submit="Start worker"
-      onSubmit={submit}
-      disabled={!backend || !workspace}
-      error={failure ?? error}
-    >
-      <p>
-        A fresh worker takes over this row, with its last outputs.
-        {value?.inMission === false && ' Every remaining stage will be a gate.'}
-      </p>
-      {quiet && (
-        <p className="warning">⚠ It may only be slow. Close its terminal first, or two agents will do the same work.</p>
-      )}
-      {value?.inMission ? (
-        <p>
-          Workspace: <code>{workspace}</code>
-        </p>
-      ) : (
-        <FolderInput label="Workspace" value={workspace} onChange={setTyped} />
-      )}
-      <p>
-        {backend
-          ? `Paid by ${payerName(backend, value?.paidBy ?? payer?.account)}.`
-          : payer?.kind === 'none' && payer.help}
-      </p>
     </Modal>
   );
 }
@@ -130,20 +86,24 @@ export function Dialogs() {
       return <WhoPays onChosen={dialog.onChosen} />;
     case 'continue':
       return <Continue agentId={dialog.agentId} />;
+    case 'cap':
+      return <RaiseCap agentId={dialog.agentId} />;
+    case 'grant':
+      return <GrantRule card={dialog.card} requestId={dialog.requestId} />;
     case 'confirm': {
       const submit = (): void => {
-        close();
+        closeDialog();
         dialog.onConfirm();
       };
       return (
-        <Modal title={dialog.title} onClose={close} submit={dialog.label} onSubmit={submit}>
+        <Modal title={dialog.title} onClose={closeDialog} submit={dialog.label} onSubmit={submit}>
           <p>{dialog.text}</p>
         </Modal>
       );
     }
     case 'keys':
       return (
-        <Modal title="Keyboard" onClose={close} cancel="Close">
+        <Modal title="Keyboard" onClose={closeDialog} cancel="Close">
           <dl className="keys">
             {KEYS.map(([key, effect]) => (
               <div key={key}>

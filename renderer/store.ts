@@ -12,7 +12,8 @@ export type Dialog =
   | { kind: 'keys' }
   | { kind: 'ask'; job: 'review' | 'research'; card: Card }
   | { kind: 'payer'; onChosen(): void }
-  | { kind: 'continue'; agentId: string }
+  | { kind: 'continue' | 'cap'; agentId: string }
+  | { kind: 'grant'; card: Card; requestId: string }
   | { kind: 'confirm'; title: string; text: string; label: string; onConfirm(): void };
 
 interface Store {

@@ -33,6 +33,7 @@ const bundles = await Promise.all([
   forNode('preload', { index: 'preload/index.ts' }),
   forNode('agent', { cli: 'agent/cli.ts' }),
   forNode('agent', { unseal: 'agent/unseal.ts' }),
+  forNode('agent', { listener: 'agent/listener.ts' }),
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
   build({

@@ -12,6 +12,12 @@ export const isWorking = (card: Card): boolean =>
 export const longestWaitingFirst = (cards: Iterable<Card>): Card[] =>
   [...cards].filter(needsYou).toSorted((a, b) => (a.since ?? 0) - (b.since ?? 0) || a.order - b.order);
 
+export const REQUEST_WORDS = {
+  permission: 'asks for permission',
+  question: 'asks a question',
+  plan: 'proposes a plan',
+};
+
 export interface Call {
   /** Stays the same for as long as this is the same request. */
   key: string;
@@ -35,7 +41,9 @@ export function callsOf(card: Card): Call[] {
     waits: needsYou(card),
   });
   const place = card.project ? ` (in ${folderName(card.project)})` : '';
-  const calls = card.requests.map(({ id, tool, gist }) => call(id, 'asks for permission', `${tool}${place}: ${gist}`));
+  const calls = card.requests.map(({ id, tool, gist, asks }) =>
+    call(id, REQUEST_WORDS[asks], asks === 'permission' ? `${tool}${place}: ${gist}` : gist),
+  );
   // A turn that ends and then takes its process with it is one piece of news.
   const halted = need && `halt/${need.at}`;
   if (state === 'error') calls.push(call(halted ?? `error/${card.error}`, 'hit an error', card.error ?? ''));

@@ -1,7 +1,10 @@
 // What the window is told about an agent.
+import type { Grant } from './grants';
+import type { Note } from './notes';
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
+import type { WorkerState } from './supervision/condition';
 import type { Need } from './supervision/needs';
 import type { ToolCall } from './tool-call';
 import type { Findings, Review, Verdict } from './verdict';
@@ -51,6 +54,9 @@ export interface RequestView {
   /** The card shows all of the request, so it can be allowed from there. */
   whole: boolean;
   answerable: boolean;
+  /** A rule could cover it. */
+  repeatable: boolean;
+  asks: 'permission' | 'question' | 'plan';
 }
 
 export interface Card {
@@ -82,8 +88,6 @@ export interface Card {
   missionId: string | null;
   /** Why it stopped moving, other than a gate or a permission request. */
   need: Need | null;
-  /** Its mission is paused or full, and will give it a worker. */
-  awaitsWorker: boolean;
   warnings: string[];
   gate: GateView | null;
   requests: RequestView[];
@@ -91,6 +95,13 @@ export interface Card {
   canStop: boolean;
   canDismiss: boolean;
   canContinue: boolean;
+  canReopen: boolean;
+  canMessage: boolean;
+  worker: WorkerState;
+  /** How many messages it has yet to hear. */
+  unheard: number;
+  /** When it last said or did something. */
+  activeAt: number | null;
 }
 
 /** A text for the reading pane, or why there is none. */
@@ -106,7 +117,10 @@ export interface PaneContent {
   findings: Findings | null;
   /** The notes that sent this stage back. */
   sentBack: string | null;
-  requests: { id: string; call: ToolCall }[];
+  /** `rules` would allow it and its likes. */
+  requests: { id: string; call: ToolCall; rules: string[] }[];
+  messages: Note[];
+  grants: Grant[];
 }
 
 export interface Problem {

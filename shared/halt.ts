@@ -3,7 +3,17 @@ import * as z from 'zod/mini';
 import { oneLine } from './text';
 
 export const haltSchema = z.object({
-  cause: z.enum(['question', 'turn-ended', 'interrupted', 'cleared', 'error', 'limit', 'other-payer', 'not-enforced']),
+  cause: z.enum([
+    'question',
+    'turn-ended',
+    'interrupted',
+    'cleared',
+    'error',
+    'limit',
+    'cap',
+    'other-payer',
+    'not-enforced',
+  ]),
   /** The agent's last words, or the error. */
   text: z.string(),
   at: z.number(),

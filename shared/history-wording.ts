@@ -8,7 +8,12 @@ const ACTIONS = {
   stop: 'Stop',
   timeout: 'Timed out',
   allow: 'Allowed once',
+  grant: 'Allowed from now on',
+  rule: 'Allowed by a rule',
   deny: 'Denied',
+  answer: 'Answered',
+  message: 'Message',
+  reopen: 'Reopened',
 };
 
 export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {

@@ -7,7 +7,7 @@ export type Phase = (typeof PHASES)[number];
 
 const common = { at: z.number(), agentId: z.string() };
 
-/** All that is known of one gate or permission prompt. A later entry with the same id replaces an earlier one. */
+/** All that is known of one gate, permission prompt or message. A later entry with the same id replaces an earlier one. */
 const entrySchema = z.object({
   ...common,
   type: z.literal('gate'),
@@ -19,7 +19,9 @@ const entrySchema = z.object({
   hash: z.string(),
   openedAt: z.number(),
   decidedAt: z.nullable(z.number()),
-  action: z.nullable(z.enum(['advance', 'redo', 'stop', 'timeout', 'allow', 'deny'])),
+  action: z.nullable(
+    z.enum(['advance', 'redo', 'stop', 'timeout', 'allow', 'grant', 'rule', 'deny', 'answer', 'message', 'reopen']),
+  ),
   note: z.string(),
   review: z.nullable(reviewSchema),
   findings: z.nullable(findingsSchema),
@@ -30,7 +32,7 @@ export type HistoryEntry = z.infer<typeof entrySchema>;
 const phaseSchema = z.object({ ...common, type: z.literal('phase'), phase: z.enum(PHASES) });
 export type PhaseEvent = z.infer<typeof phaseSchema>;
 
-export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]));
+export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]), (stored) => stored);
 export type HistoryEvent = HistoryEntry | PhaseEvent;
 
 export interface HistoryPage {

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
 import type { HistoryPage } from './history';
 import type { Verb } from './ipc-names';
+import type { Step } from './journal';
 import { LIMITS } from './limits';
 import { landingChoiceSchema, landingOrderSchema, type LandingPreview } from './mission/landing';
 import type { Fault, Mission } from './mission/schema';
@@ -38,7 +39,19 @@ export const REQUESTS = {
   }),
   cancelJob: z.object(gate),
   resend: z.object(gate),
-  answerRequest: z.object({ agentId, requestId: tokenSchema, allow: z.boolean(), note }),
+  answerRequest: z.object({
+    agentId,
+    requestId: tokenSchema,
+    allow: z.boolean(),
+    note,
+    choices: z.optional(z.array(note)),
+    /** The rules are as the operator left them, one a line. */
+    grant: z.optional(z.object({ scope: z.enum(['mission', 'agent']), rules: note })),
+  }),
+  revokeGrant: z.object({ agentId, grantId: tokenSchema }),
+  sendMessage: z.object({ agentId, text: note }),
+  takeBackMessage: z.object({ agentId, noteId: tokenSchema }),
+  readActivity: agent,
   stop: z.object({ agentId, note }),
   dismiss: z.object({ agentId, gateId: z.nullable(tokenSchema) }),
   readPane: agent,
@@ -84,7 +97,17 @@ export const REQUESTS = {
   copyBrief: agent,
   readActivityLog: agent,
   describeContinuation: agent,
-  continueAgent: z.object({ agentId, workspace: textUpTo(4096), backend: z.enum(BACKENDS) }),
+  /** Also reopens. With no back end it goes on in its terminal. */
+  continueAgent: z.object({
+    agentId,
+    workspace: textUpTo(4096),
+    backend: z.nullable(z.enum(BACKENDS)),
+    note,
+    fresh: z.boolean(),
+  }),
+  pauseAgent: agent,
+  resumeAgent: agent,
+  raiseCap: z.object({ agentId, usd: z.number().check(z.gt(0)) }),
   openLink: z.object({ url: textUpTo(8192) }),
   openLogs: nothing,
   quit: nothing,
@@ -93,6 +116,18 @@ export const REQUESTS = {
 export interface MissionFile {
   fileId: string;
   name: string;
+}
+
+/** How an agent that has stopped or finished would go on. */
+export interface Continuation {
+  workspace: string;
+  inMission: boolean;
+  backend: BackendName | null;
+  paidBy: Account | null;
+  /** Where its own conversation can be taken up. */
+  resumes: 'terminal' | 'worker' | null;
+  spentUsd: number;
+  capUsd: number | null;
 }
 
 interface Replies {
@@ -123,7 +158,8 @@ interface Replies {
   removeWorktree: string;
   archiveMission: string;
   readActivityLog: string;
-  describeContinuation: { workspace: string; inMission: boolean; backend: BackendName | null; paidBy: Account | null };
+  readActivity: Step[];
+  describeContinuation: Continuation;
 }
 
 export type Request<V extends Verb> = z.infer<(typeof REQUESTS)[V]>;

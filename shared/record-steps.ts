@@ -1,8 +1,9 @@
 // How a connected agent's record moves. Pure: agent/ and the app add the files and locks.
 import { CONTEXT_GATE_PCT } from './context-gate';
 import { stageRef } from './names';
-import type { Advice, AgentRecord, Decision } from './records';
-import { progressAt, type Row } from './row';
+import { withNote } from './notes';
+import { notesOf, type Advice, type AgentRecord, type Decision } from './records';
+import { errorCodeIn, isWaiting, progressAt, shownStage, type Row } from './row';
 import { clip, oneLine } from './text';
 
 const CONTEXT_GATE_LABEL = `Context at ${CONTEXT_GATE_PCT}%, awaiting approval to continue`;
@@ -45,8 +46,16 @@ export const freshRecord = (workId: string, row: Row, startedAt: number): AgentR
   contextGated: false,
   acknowledged: null,
   waitingFor: null,
+  notes: [],
+  conversation: null,
   stopped: false,
   dismissed: false,
+});
+
+/** For work that a file agent began. A stage that stood at a gate must end at one. */
+export const recordFromRow = (row: Row, workId: string, now: number): AgentRecord => ({
+  ...freshRecord(workId, { ...row, stage: shownStage(row) }, now),
+  mustGate: isWaiting(row) || errorCodeIn(row) === 'ApprovalTimeout',
 });
 
 /** Takes in a measurement. Falling below the threshold arms the context gate again. */
@@ -100,10 +109,14 @@ export function advance(record: AgentRecord, label: string | null): AgentRecord 
 export const fail = (record: AgentRecord, message: string): AgentRecord =>
   withRow(leaveGate(record), { status: 'error', error_msg: clip(oneLine(message), 2000) });
 
-export const stop = (record: AgentRecord, note: string): AgentRecord => ({
-  ...fail(record, `Stopped: by the operator at stage ${record.row.stage}. ${note}`),
+const stopped = (record: AgentRecord, why: string): AgentRecord => ({
+  ...fail(record, `Stopped: by the operator at stage ${record.row.stage}. ${why}`),
   stopped: true,
 });
+
+/** A worker is ended before it can read the note, so that waits for whoever goes on. */
+export const stop = (record: AgentRecord, text: string, at: number): AgentRecord =>
+  withNote(stopped(record, ''), { id: `stop-${at}`, kind: 'stop', stage: record.row.stage, text, at, heard: false });
 
 export const timeoutMessage = (stage: number): string =>
   `ApprovalTimeout: No decision within the gate limit at stage ${stage}`;
@@ -118,15 +131,17 @@ export function applyDecision(
   const { gate, row } = record;
   if (gate?.id !== decision.gateId) return record;
   const seen = { ...record, acknowledged: gate.id };
+  const noted = (kind: 'advance' | 'redo', text: string): AgentRecord =>
+    withNote(seen, { id: gate.id, kind, stage: row.stage, text, at: decision.at, heard: true });
   switch (decision.action) {
     case 'advance': {
       if (hash !== decision.hash) return openGate(record, { ...gate, id: mintId() });
-      return advance(seen, gate.nextLabel);
+      return advance(noted('advance', decision.note), gate.nextLabel);
     }
     case 'redo':
-      return leaveGate(seen);
+      return leaveGate(noted('redo', notesOf(decision)));
     case 'stop':
-      return stop(seen, decision.note);
+      return stop(seen, decision.note, decision.at);
     case 'timeout':
       return fail({ ...seen, timedOut: true }, timeoutMessage(row.stage));
   }
@@ -134,7 +149,7 @@ export function applyDecision(
 
 /** An agent that is dismissed at a gate was not approved, so it is stopped. */
 export const dismiss = (record: AgentRecord): AgentRecord => ({
-  ...(record.gate ? stop(record, 'Its card was dismissed.') : record),
+  ...(record.gate ? stopped(record, 'Its card was dismissed.') : record),
   dismissed: true,
 });
 
@@ -144,6 +159,10 @@ export const release = (record: AgentRecord): AgentRecord =>
     { ...record, stopped: false, dismissed: false, timedOut: false, owner: null, halt: null, waitingFor: null },
     {},
   );
+
+/** Makes halted work active, as `start` does. At a gate the row stays as it is. */
+export const takeUp = (record: AgentRecord): AgentRecord =>
+  withRow(record, record.gate ? {} : { status: 'active', awaiting: null, error_msg: null, reviewer_verdict: null });
 
 /** Puts a complete agent back at its last stage, which then ends at a gate. */
 export const reopen = (record: AgentRecord, label: string): AgentRecord =>

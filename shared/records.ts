@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { format } from './format';
 import { haltSchema } from './halt';
+import { noteSchema } from './notes';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
 import { detailsOf, toolCallSchema } from './tool-call';
 import { isObject } from './validation';
@@ -63,6 +64,19 @@ const recordSchema = z.object({
   waitingFor: z.nullable(
     z.object({ agentId: z.string(), stage: z.nullable(z.int()), missingSince: z.nullable(z.number()) }),
   ),
+  notes: z.array(noteSchema),
+  /** The session whose main thread last did this work. It outlasts the owner, so that a worker can go on with it. */
+  conversation: z.nullable(
+    z.object({
+      session: z.string(),
+      /** It is in a terminal, where a message can begin a turn. */
+      wakes: z.boolean(),
+      /** Its turn has ended, and work of its own will begin the next. */
+      awaitsHelpers: z.boolean(),
+      /** What it was last told of a move of its worktree. */
+      toldOfMove: z.nullable(z.string()),
+    }),
+  ),
   stopped: z.boolean(),
   dismissed: z.boolean(),
 });
@@ -77,6 +91,8 @@ export const RECORD_FORMAT = format(
     halt: null,
     owner: isObject(owner) ? { ...owner, host: null } : owner,
     waitingFor: null,
+    notes: [],
+    conversation: null,
     gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [], dropped: [] } } : gate,
   }),
 );
@@ -118,6 +134,8 @@ const requestSchema = z.object({
   id: tokenSchema,
   agentId: z.string(),
   call: toolCallSchema,
+  /** The folder that its relative paths go by. */
+  cwd: z.string(),
   at: z.number(),
   process: processSchema,
   /** `in-terminal`: it can be answered only there. `answered`: whether the session took our answer is not known yet. */
@@ -127,12 +145,22 @@ export type PermissionRequest = z.infer<typeof requestSchema>;
 export const REQUEST_FORMAT = format(requestSchema, ({ tool, input, answerable, ...rest }) => ({
   ...rest,
   state: answerable ? 'open' : 'in-terminal',
-  call: { tool, kind: 'other', subject: '', subjectIsAll: false, details: detailsOf(isObject(input) ? input : {}) },
+  cwd: '',
+  call: {
+    tool,
+    kind: 'other',
+    subject: '',
+    subjectIsAll: false,
+    unusual: true,
+    dialog: null,
+    details: detailsOf(isObject(input) ? input : {}),
+  },
 }));
 
-const answerSchema = z.object({ allow: z.boolean(), note: z.string() });
+/** `choices` has an answer for each question, if the request asked any. */
+const answerSchema = z.object({ allow: z.boolean(), note: z.string(), choices: z.array(z.string()) });
 export type PermissionAnswer = z.infer<typeof answerSchema>;
-export const ANSWER_FORMAT = format(answerSchema);
+export const ANSWER_FORMAT = format(answerSchema, (stored) => ({ ...stored, choices: [] }));
 
 type IsAlive = (ref: ProcessRef) => boolean;
 
@@ -157,3 +185,7 @@ export function sourceOf(record: AgentRecord | null | undefined, row: Row | unde
     row && !record.gate && ((over && row.task !== record.row.task) || writtenAt(row) > writtenAt(record.row));
   return takenOver ? fromFile : { kind: 'connected', record, row: record.row };
 }
+
+/** All that a decision tells the agent: the reviewer's notes and the operator's. */
+export const notesOf = ({ review, note }: Pick<Decision, 'review' | 'note'>): string =>
+  [review?.notes, review?.notes.includes(note) ? '' : note].filter(Boolean).join('\n\n');

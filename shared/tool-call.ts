@@ -4,15 +4,26 @@ import { clip, oneLine } from './text';
 
 const PATH_CHARS = 40;
 
+export const questionSchema = z.object({
+  question: z.string(),
+  multiple: z.boolean(),
+  options: z.array(z.object({ label: z.string(), description: z.string(), preview: z.string() })),
+});
+export type Question = z.infer<typeof questionSchema>;
+
 export const toolCallSchema = z.object({
   /** As the agent's program names it. */
   tool: z.string(),
-  /** `dialog` asks for more than yes or no. `supervision` is one of our own tools. */
-  kind: z.enum(['command', 'edit', 'read', 'dialog', 'supervision', 'other']),
+  /** `supervision` is one of our own tools. */
+  kind: z.enum(['command', 'edit', 'read', 'supervision', 'other']),
   /** What it is about: its command, file or address. */
   subject: z.string(),
   /** The subject says all that the call does. */
   subjectIsAll: z.boolean(),
+  /** It asks for more than its subject shows, such as to leave a sandbox, so no rule covers it. */
+  unusual: z.boolean(),
+  /** What it puts to the operator, when that is more than yes or no. */
+  dialog: z.nullable(z.union([z.object({ questions: z.array(questionSchema) }), z.object({ plan: z.string() })])),
   /** Every argument. */
   details: z.array(z.object({ name: z.string(), text: z.string(), side: z.optional(z.enum(['added', 'removed'])) })),
 });

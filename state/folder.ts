@@ -45,6 +45,16 @@ export class StateFolder {
     return path.join(this.inbox(agentId), 'advice.json');
   }
 
+  /** Touched when a message is added to the agent's record. */
+  bell(agentId: string): string {
+    return path.join(this.inbox(agentId), 'bell');
+  }
+
+  /** Names the process that would wake an idle session. */
+  listener(session: string): string {
+    return path.join(this.dir('sessions'), `${session.replace(/[^\w-]/g, '')}.listener`);
+  }
+
   request(id: string): string {
     return path.join(this.dir('prompts'), `${id}.json`);
   }

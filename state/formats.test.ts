@@ -53,18 +53,18 @@ test('no schema changes without its version', () => {
     [
       "ACTIVITY_FORMAT 2 3474cfa4",
       "ADVICE_FORMAT 1 606f599e",
-      "ANSWER_FORMAT 1 8af56437",
+      "ANSWER_FORMAT 2 d4e614a2",
       "APPROVAL_FORMAT 1 20374ed7",
       "ARCHIVE_FORMAT 1 2d6b0423",
       "ASSIGNMENT_FORMAT 2 60763a7b",
       "CONTENT_FORMAT 1 f97018ad",
       "DECISION_FORMAT 1 318c6017",
-      "EVENT_FORMAT 1 b0609e71",
-      "LAUNCH_FORMAT 2 6d566f41",
-      "MEMORY_FORMAT 2 7e4914e1",
+      "EVENT_FORMAT 2 e174a733",
+      "LAUNCH_FORMAT 2 a0ba7e8b",
+      "MEMORY_FORMAT 2 a4dc5f49",
       "PRESENCE_FORMAT 1 7dfee5ba",
-      "RECORD_FORMAT 2 65055b33",
-      "REQUEST_FORMAT 2 8ebee6bf",
+      "RECORD_FORMAT 2 600b127a",
+      "REQUEST_FORMAT 2 448e7dc5",
     ]
   `);
 });

@@ -105,3 +105,12 @@ export function realPath(file: string): string {
     return parent === file ? file : path.join(realPath(parent), path.basename(file));
   }
 }
+
+/** The whole lines in the last `bytes` of a file. Empty if there is no such file. */
+export function readLastLines(file: string, bytes: number): string {
+  const tail = (fd: number, size: number): string => {
+    const text = readRange(fd, Math.max(0, size - bytes), size).toString();
+    return size > bytes ? text.slice(text.indexOf('\n') + 1) : text;
+  };
+  return unlessMissing(() => withRegularFile(file, fs.constants.O_RDONLY, tail)) ?? '';
+}

@@ -39,6 +39,8 @@ export const researcherId = (agentId: string): string => `${agentId.slice(0, 55)
 export class Agents {
   readonly reader: FolderReader;
   readonly store: MemoryStore;
+  /** Requests whose answer is written, though their agent may not have seen it yet. */
+  readonly answered = new Set<string>();
   readonly #basics: Basics;
   readonly #claim: FolderClaim;
   readonly #touched = new Set<string | null>();
@@ -106,8 +108,17 @@ export class Agents {
     return this.memory.get(key);
   }
 
+  /** As last seen. */
+  named(agentId: string): Tracked | undefined {
+    return this.memory.get(keyOf(agentId));
+  }
+
+  recordNamed(agentId: string): AgentRecord | undefined {
+    return this.reader.records.values.get(keyOf(agentId));
+  }
+
   recordOf(agent: Tracked): AgentRecord | null {
-    return (agent.kind === 'connected' && this.reader.records.values.get(keyOf(agent.row.agent_id))) || null;
+    return (agent.kind === 'connected' && this.recordNamed(agent.row.agent_id)) || null;
   }
 
   assignmentOf(agentId: string): Assignment | null {
@@ -129,7 +140,7 @@ export class Agents {
     const own = all.size ? [...all.values()].filter((each) => keyOf(each.agentId) === keyOf(agentId)) : [];
     return own.length
       ? own
-          .filter(({ process, state }) => state !== 'answered' && this.isAlive(process))
+          .filter(({ id, process, state }) => state !== 'answered' && !this.answered.has(id) && this.isAlive(process))
           .toSorted((a, b) => a.at - b.at)
       : NO_REQUESTS;
   }
@@ -202,7 +213,7 @@ export class Agents {
       this.#unlinked.set(owner, since);
       if (now - since >= CLOSING_MS) return lostLink(since);
     }
-    const recordOf = (agentId: string) => this.reader.records.values.get(keyOf(agentId));
+    const recordOf = (agentId: string) => this.recordNamed(agentId);
     const blockersOf = (agentId: string) =>
       this.assignmentOf(agentId)?.blockedBy.flatMap((name) => parseDependency(name) ?? []) ?? [];
     return halt ?? vainWait(record, { recordOf, blockersOf }, now);

@@ -1,5 +1,6 @@
 // The last step: turns state into cards, and says which of them changed. Nothing reads a card back.
 import type { Card, CardChanges } from '../shared/card';
+import type { Grant } from '../shared/grants';
 import { cardOf } from '../shared/supervision/card-of';
 import type { WorkerFacts } from '../shared/supervision/condition';
 import { runningJob, type Job, type Memory, type Tracked } from '../shared/supervision/memory';
@@ -18,6 +19,7 @@ interface Drawn {
 export interface CardFacts {
   workerOf(agentId: string): WorkerFacts;
   isQueued(job: Job | null): boolean;
+  grants: Grant[];
 }
 
 /** Shared by all supervisors, since one window shows the cards of several. */
@@ -62,7 +64,7 @@ export class CardCache {
   }
 
   /** Null if the card is as it was. */
-  #redraw(key: string, agent: Tracked, { workerOf, isQueued }: CardFacts): Card | null {
+  #redraw(key: string, agent: Tracked, { workerOf, isQueued, grants }: CardFacts): Card | null {
     const { outputs, rows } = this.#agents.reader;
     const { agent_id: agentId } = agent.row;
     const worker = workerOf(agentId);
@@ -78,7 +80,15 @@ export class CardCache {
       jobQueued: isQueued(runningJob(agent.gate)),
     };
     const { gate, row } = agent;
-    const paneInputs = [gate, row.stage, row.status, row.output_ref, requests.map(({ id }) => id).join()];
+    const paneInputs = [
+      gate,
+      row.stage,
+      row.status,
+      row.output_ref,
+      requests.map(({ id }) => id).join(),
+      record?.notes.map(({ id, heard }) => id + heard).join(),
+      grants,
+    ];
     const inputs = [
       agent,
       record,
@@ -88,6 +98,7 @@ export class CardCache {
       worker.state,
       situation.need?.text,
       this.#epoch,
+      grants,
       ...Object.values(around),
     ];
     const before = this.#drawn.get(key);

@@ -30,7 +30,7 @@ export function gateCommands({ folder }: Basics, agents: Agents, permissions: Pe
       if (isUndecided(agent)) agents.recordDecision(settle(agent, 'stop', note, agents.moment.now));
       else
         await changeRecord(folder, agentId, (record) =>
-          record && !isFinished(record.row) ? stop(record, note) : record,
+          record && !isFinished(record.row) ? stop(record, note, agents.moment.now) : record,
         );
     },
 

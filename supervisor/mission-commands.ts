@@ -23,8 +23,10 @@ export function missionCommands({ folder }: Basics, missions: () => Promise<Miss
     readActivityLog: async ({ agentId }: Of<'readActivityLog'>) => (await missions()).activity(agentId),
     describeContinuation: async ({ agentId }: Of<'describeContinuation'>) =>
       (await missions()).describeContinuation(agentId),
-    continueAgent: async ({ agentId, workspace, backend }: Of<'continueAgent'>) =>
-      (await missions()).continueAgent(agentId, workspace, backend),
+    continueAgent: async (request: Of<'continueAgent'>) => (await missions()).continueAgent(request),
+    pauseAgent: async ({ agentId }: Of<'pauseAgent'>) => (await missions()).pauseAgent(agentId),
+    resumeAgent: async ({ agentId }: Of<'resumeAgent'>) => (await missions()).resumeAgent(agentId),
+    raiseCap: async ({ agentId, usd }: Of<'raiseCap'>) => (await missions()).resumeAgent(agentId, usd),
 
     previewLanding: async (choice: LandingChoice) => (await missions()).previewLanding(choice),
     land: async (order: LandingOrder) => (await missions()).land(order),

@@ -1,20 +1,26 @@
 // What the reading pane shows.
 import type { PaneContent, StageContent } from '../shared/card';
+import { suggestedRules } from '../shared/grants';
 import type { Handlers } from '../shared/ipc';
 import { diffRef, keyOf, stageRef } from '../shared/names';
+import { isMessage } from '../shared/notes';
 import { shownStage } from '../shared/row';
 import { parseStageOutput } from '../shared/stage-output';
 import type { Tracked } from '../shared/supervision/memory';
 import { messageOf } from '../shared/text';
 import { StateFolder } from '../state/folder';
 import type { GateContent } from '../state/gate-content';
+import { readSteps } from '../state/journal';
 import { readOutput, resolveRef } from '../state/outputs';
 import { namesIn, stampOf } from '../state/read';
-import { maskSecrets } from '../state/secrets';
+import { maskedThroughout, maskSecrets } from '../state/secrets';
 import { Agents } from './agents';
 import type { Basics } from './basics';
+import { Grants } from './grants';
 
 const DIFF_BUDGET_MS = 3000;
+const ACTIVITY_BYTES = 96 * 1024;
+const STEPS_SHOWN = 150;
 
 export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
   problem ? { problem } : { output: parseStageOutput(text), diff };
@@ -39,7 +45,7 @@ function readStage(folder: StateFolder, agentId: string, stage: number): StageCo
   }
 }
 
-function readPane(agents: Agents, agentId: string): PaneContent {
+function readPane(agents: Agents, grants: Grants, agentId: string): PaneContent {
   const agent = known(agents, agentId);
   const content = agents.contentOf(agent);
   if (agent.gate && agent.gate.hash !== content.hash) agents.current(agentId);
@@ -53,7 +59,11 @@ function readPane(agents: Agents, agentId: string): PaneContent {
     review: agent.gate?.review ?? null,
     findings: agent.gate?.findings ?? null,
     sentBack: agent.sentBack?.stage === stage ? agent.sentBack.notes : null,
-    requests: agents.requestsOf(agentId).map(({ id, call }) => ({ id, call })),
+    requests: agents
+      .requestsOf(agentId)
+      .map((request) => ({ id: request.id, call: request.call, rules: suggestedRules(grants.asked(request)) })),
+    messages: agents.recordOf(agent)?.notes.filter(isMessage) ?? [],
+    grants: grants.of(agentId),
   };
 }
 
@@ -84,9 +94,13 @@ async function readRedoDiff(agents: Agents, agentId: string): Promise<string> {
   });
 }
 
-export const paneCommands = ({ folder }: Basics, agents: Agents) =>
+export const paneCommands = ({ folder }: Basics, agents: Agents, grants: Grants) =>
   ({
-    readPane: ({ agentId }) => readPane(agents, agentId),
+    readPane: ({ agentId }) => readPane(agents, grants, agentId),
+    readActivity({ agentId }) {
+      const record = agents.recordOf(known(agents, agentId));
+      return record ? maskedThroughout(readSteps(folder, record, ACTIVITY_BYTES).slice(-STEPS_SHOWN)) : [];
+    },
     readStage: ({ agentId, stage }) => readStage(folder, agentId, stage),
     readRedoDiff: ({ agentId }) => readRedoDiff(agents, agentId),
     listOutputs: (_request) =>

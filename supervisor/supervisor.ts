@@ -1,5 +1,6 @@
 // The loop for one state folder. Data goes one way: a file event or a command, then state, then cards.
 // From outside it is a snapshot, a change event and commands, all of plain data.
+import type { Request } from '../shared/ipc';
 import fs from 'node:fs';
 import type { Card, Problem } from '../shared/card';
 import type { MissionView } from '../shared/mission/views';
@@ -16,8 +17,10 @@ import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
 import { FolderClaim } from './folder-claim';
 import { gateCommands } from './gate-commands';
+import { Grants } from './grants';
 import { historyCommands } from './history-commands';
 import { Jobs } from './jobs';
+import { messageCommands } from './messages';
 import { missionCommands } from './mission-commands';
 import { MissionHost } from './missions/host';
 import type { Missions } from './missions/missions';
@@ -46,6 +49,7 @@ export class Supervisor {
   readonly #cards: CardCache;
   readonly #policies: Policies;
   readonly #permissions: PermissionAnswers;
+  readonly #grants: Grants;
   readonly #jobs: Jobs;
   readonly #advice: AdviceWriter;
   readonly #queue: QueueWriter;
@@ -67,15 +71,18 @@ export class Supervisor {
     const agents = (this.#agents = new Agents(basics, this.#claim));
     this.#cards = new CardCache(agents, options.demo);
     this.#policies = new Policies(basics, agents);
-    this.#permissions = new PermissionAnswers(basics, agents);
+    const grants = (this.#grants = new Grants(basics, agents));
+    this.#permissions = new PermissionAnswers(basics, agents, grants);
     this.#jobs = new Jobs(basics, agents, options.backend);
     this.#advice = new AdviceWriter(folder);
     this.#queue = new QueueWriter(basics, agents);
     this.commands = {
       ...gateCommands(basics, agents, this.#permissions),
-      ...paneCommands(basics, agents),
+      ...messageCommands(basics, agents, (agentId) => this.#missions?.workers.get(keyOf(agentId))?.state ?? 'none'),
+      ...paneCommands(basics, agents, grants),
       ...historyCommands(basics, () => this.#history()),
       ...missionCommands(basics, () => this.#loadMissions()),
+      revokeGrant: ({ grantId }: Request<'revokeGrant'>) => grants.revoke(grantId),
       solveProblem: ({ id }: { id: string }) => this.#solve(id),
       /** Shows a message until the operator clears it. */
       notice: ({ text }: { text: string }) => problems.notice(text),
@@ -137,6 +144,7 @@ export class Supervisor {
     problems.attempt('step', () => {
       if (!this.#agents.observe()) return void this.#missions?.standBy();
       this.#policies.apply();
+      this.#permissions.answerByRule();
       this.#permissions.noteReceived();
       this.#jobs.sync();
       problems.attempt('advice', () => this.#advice.sync(this.#agents.memory));
@@ -154,6 +162,7 @@ export class Supervisor {
     const changes = this.#cards.draw(this.#claim.isHeld ? this.#agents.memory : new Map(), {
       workerOf: (agentId) => workers?.get(keyOf(agentId)) ?? NO_WORKER,
       isQueued: (job) => this.#jobs.isQueued(job),
+      grants: this.#grants.all,
     });
     this.#options.onChange(changes);
   }

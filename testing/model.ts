@@ -50,6 +50,8 @@ export async function startModel() {
     /** One step for each turn of the conversation whose first message holds `marker`. The newest script wins. */
     script: (marker, steps) => scripts.unshift({ marker, steps }),
     requestsOf: (marker) => model.requests.filter((request) => request.marker === marker),
+    /** How often some words stand in what the conversation's model was last sent. */
+    timesTold: (marker, words) => JSON.stringify(model.requestsOf(marker).at(-1).body.messages).split(words).length - 1,
     /** The text of every tool result that the conversation has been given so far. */
     resultsOf: (marker) => model.requestsOf(marker).at(-1)?.results ?? [],
   };

@@ -5,12 +5,14 @@ import { questionIn } from '../../shared/halt';
 import { isObject } from '../../shared/validation';
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../session';
 import { claudeConfigFile } from './environment';
-import { callOf } from './tool-calls';
+import { answeredInput, callOf } from './tool-calls';
 import { mentions, Transcript } from './transcript';
 
 const KINDS: Record<string, SessionEvent['kind']> = {
   UserPromptSubmit: 'turn-began',
   PreToolUse: 'before-call',
+  PostToolUse: 'after-call',
+  PostToolUseFailure: 'after-call',
   PermissionRequest: 'permission',
   Stop: 'turn-ended',
   SubagentStop: 'turn-ended',
@@ -20,7 +22,7 @@ const KINDS: Record<string, SessionEvent['kind']> = {
 };
 
 /** What a worker's stream shows when our hooks run in it. */
-export const ACKNOWLEDGED = JSON.stringify({ suppressOutput: true, agenticos: true });
+export const ACKNOWLEDGED = '"agenticos":true';
 
 const TEXT_CHARS = 2000;
 
@@ -62,6 +64,29 @@ function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
   }
 }
 
+function endingOf(raw: Record<string, unknown>): SessionEvent['ended'] {
+  const id = String(raw.tool_use_id ?? '');
+  const tail = (text: unknown): string =>
+    String(text ?? '')
+      .trimEnd()
+      .slice(-TEXT_CHARS);
+  if (raw.hook_event_name === 'PostToolUseFailure') {
+    const [lead = '', code] = /^Exit code (-?\d+)\s?/.exec(String(raw.error)) ?? [];
+    const outcome = String(raw.is_interrupt) === 'true' ? 'interrupted' : 'failed';
+    return { id, outcome, code: code ? Number(code) : null, output: tail(String(raw.error).slice(lead.length)) };
+  }
+  if (raw.hook_event_name === 'PostToolUse') {
+    const { stdout, stderr, interrupted, backgroundTaskId, returnCodeInterpretation } = objectIn(raw.tool_response);
+    const outcome = backgroundTaskId ? 'background' : interrupted ? 'interrupted' : 'ok';
+    // grep and its kind exit with 1 and have not failed.
+    const code = outcome === 'ok' && stdout !== undefined && !returnCodeInterpretation ? 0 : null;
+    return { id, outcome, code, output: tail([stdout, stderr].filter(Boolean).join('\n')) };
+  }
+  const notice = /^<task-notification>[^]*?<tool-use-id>(.*?)<[^]*?<status>(\w+)<[^]*exit code (\d+)\)?<\/summary>/;
+  const [, call, status, code] = notice.exec(String(raw.prompt).slice(0, 10 * TEXT_CHARS)) ?? [];
+  return call ? { id: call, outcome: status === 'completed' ? 'ok' : 'failed', code: Number(code), output: '' } : null;
+}
+
 function parse(raw: Record<string, unknown>): SessionEvent {
   const text = (name: string): string => String(raw[name] ?? '');
   const [session, subAgent, transcript] = [text('session_id'), text('agent_id'), text('transcript_path')];
@@ -71,6 +96,9 @@ function parse(raw: Record<string, unknown>): SessionEvent {
   const mayWake = halt === 'turn-ended' && listIn(raw.background_tasks).length > 0;
   return {
     kind: KINDS[text('hook_event_name')] ?? 'other',
+    name: text('hook_event_name'),
+    ended: endingOf(raw),
+    said: text('last_assistant_message'),
     halt,
     text: mayWake ? `${said}\nA command of its own still runs in the background, and may wake it.` : said,
     title: text('session_title'),
@@ -91,20 +119,20 @@ function parse(raw: Record<string, unknown>): SessionEvent {
   };
 }
 
-function format(answer: SessionAnswer): object {
-  const output = (hookEventName: string, fields: object) => ({ hookSpecificOutput: { hookEventName, ...fields } });
+function format(answer: SessionAnswer, { name, call }: SessionEvent): object {
+  const output = (fields: object) => ({ hookSpecificOutput: { hookEventName: name, ...fields } });
   switch (answer.kind) {
     case 'allow-call':
     case 'deny-call': {
       const permissionDecision = answer.kind === 'allow-call' ? 'allow' : 'deny';
-      return output('PreToolUse', { permissionDecision, permissionDecisionReason: answer.reason });
+      return output({ permissionDecision, permissionDecisionReason: answer.reason });
     }
-    case 'acknowledge':
-      return objectIn(ACKNOWLEDGED);
+    case 'tell':
+      return { suppressOutput: true, agenticos: true, ...(answer.text && output({ additionalContext: answer.text })) };
     case 'permit':
-      return output('PermissionRequest', { decision: { behavior: 'allow' } });
+      return output({ decision: { behavior: 'allow', updatedInput: answeredInput(call, answer.choices) } });
     case 'refuse':
-      return output('PermissionRequest', { decision: { behavior: 'deny', message: answer.reason } });
+      return output({ decision: { behavior: 'deny', message: answer.reason } });
     case 'keep-going':
       return { decision: 'block', reason: answer.reason };
   }
@@ -133,4 +161,9 @@ export const CLAUDE_SESSIONS: SessionProtocol = {
   wasTold: ({ transcript }, text) => mentions(transcript, text),
   mainCallerOf,
   showsDialog,
+  canBeWoken: () => process.env.CLAUDE_CODE_ENTRYPOINT === 'cli',
+  wake(text) {
+    console.error(text);
+    process.exitCode = 2;
+  },
 };

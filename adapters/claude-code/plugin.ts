@@ -6,7 +6,14 @@ import { messageOf } from '../../shared/text';
 import { readNamedFile } from '../../state/read';
 import { homeFile } from '../../state/settings-file';
 import { writeAtomic } from '../../state/write';
-import { checkLastingPlace, cliProgram, distFile, writeShellShim } from '../../system/installation/this-copy';
+import {
+  agentProgram,
+  checkLastingPlace,
+  cliProgram,
+  distFile,
+  writeLauncher,
+  writeShellShim,
+} from '../../system/installation/this-copy';
 import { execute } from '../../system/processes/execute';
 import type { Connection } from '../runner';
 import { claudeConfigFile, claudeEnv } from './environment';
@@ -16,11 +23,34 @@ const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;
 const OLDEST_VERSION = '2.1.358';
 const COMMAND_TIMEOUT_MS = 60_000;
-const COPIED = ['.claude-plugin/plugin.json', 'hooks/hooks.json', 'skills/supervised-work/SKILL.md'];
+const LISTENER_SECONDS = 14 * 24 * 3600;
+const COPIED = ['.claude-plugin/plugin.json', 'skills/supervised-work/SKILL.md'];
 
 // Claude Code runs a local marketplace's plugin from its source folder, so that must outlive upgrades of the app.
 const marketplaceDir = (): string => homeFile('marketplace');
 const pluginDir = (): string => path.join(marketplaceDir(), 'agenticos');
+
+type Hooks = Record<string, object[]>;
+
+/**
+ * A hook that exits with 2 wakes an idle session. One that began at Esc could not, so it begins with each turn.
+ * A headless session would wait for it to end, so there it does not run.
+ */
+function withListener({ UserPromptSubmit = [], PostToolUse = [], ...rest }: Hooks): Hooks {
+  const stem = path.join(pluginDir(), 'hooks', 'listen');
+  const program = writeLauncher(stem, agentProgram('listener'), ['CLAUDE_CODE_ENTRYPOINT', 'cli']);
+  const hook = { type: 'command', ...program, asyncRewake: true, timeout: LISTENER_SECONDS };
+  return {
+    ...rest,
+    SessionStart: [{ matcher: 'resume', hooks: [hook] }],
+    UserPromptSubmit: [...UserPromptSubmit, { hooks: [hook] }],
+    PostToolUse: [
+      ...PostToolUse,
+      { matcher: '^mcp__plugin_agenticos_aos__start$', hooks: [hook] },
+      { matcher: 'Bash', hooks: [{ ...hook, if: 'Bash(agenticos start *)' }] },
+    ],
+  };
+}
 
 /** Writes the plugin with this copy's paths in it, and returns its folder. */
 export function writePlugin(): string {
@@ -28,6 +58,8 @@ export function writePlugin(): string {
   const write = (file: string, text: string): void => writeAtomic(file, text, { flush: false });
   const template = (name: string): string => fs.readFileSync(distFile('plugin', name), 'utf8');
   for (const name of COPIED) write(path.join(pluginDir(), name), template(name));
+  const { hooks } = JSON.parse(template('hooks/hooks.json')) as { hooks: Hooks };
+  write(path.join(pluginDir(), 'hooks', 'hooks.json'), JSON.stringify({ hooks: withListener(hooks) }, null, 2));
   const { aos } = (JSON.parse(template('.mcp.json')) as { mcpServers: { aos: object } }).mcpServers;
   const cli = cliProgram();
   const server = { ...aos, ...cli, args: [...cli.args, 'mcp'] };

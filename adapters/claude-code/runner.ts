@@ -2,6 +2,7 @@ import { RUNNERS } from '../../shared/runners';
 import type { Runner } from '../runner';
 import { findClaude } from './find';
 import { findAccount } from './login';
+import { hasTranscript } from './transcript';
 import { ClaudeWorker } from './worker';
 
 /** Throws if Claude Code is not installed. */
@@ -9,8 +10,9 @@ export function claudeRunner(claudePath: string): Runner {
   const claude = findClaude(claudePath);
   return {
     name: RUNNERS.claude.name,
-    can: { holdTools: true, relayPermissions: true, measureContext: true, capCost: true, takeMessages: false },
+    can: { holdTools: true, relayPermissions: true, measureContext: true, capCost: true, takeMessages: true },
     findAccount: () => findAccount(claudePath),
+    canResume: hasTranscript,
     startWorker: (spec) => new ClaudeWorker(claude, spec),
   };
 }

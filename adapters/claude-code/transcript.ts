@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { isObject } from '../../shared/validation';
-import { readRange, withRegularFile } from '../../state/read';
+import { namesIn, readRange, withRegularFile } from '../../state/read';
+import type { Usage } from '../session';
+import { claudeConfigFile } from './environment';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
@@ -13,10 +15,17 @@ export function mentions(file: string, text: string): boolean {
   return fs.existsSync(file) && withRegularFile(file, fs.constants.O_RDONLY, inTail);
 }
 
+export const hasTranscript = (session: string): boolean =>
+  namesIn(claudeConfigFile('projects')).some((dir) =>
+    fs.existsSync(claudeConfigFile('projects', dir, `${session}.jsonl`)),
+  );
+
 /** Follows one Claude Code transcript, reading only what was added. The format is internal, so any line may be skipped. */
 export class Transcript {
   /** Tokens in the model's context at its last request. */
   context: number | null = null;
+  /** What the model wrote in the lines that were last read. */
+  said: Usage['said'] = [];
   readonly #file: string;
   #offset = 0;
   #earlier = 0;
@@ -31,6 +40,7 @@ export class Transcript {
   }
 
   catchUp(): void {
+    this.said = [];
     if (!fs.existsSync(this.#file)) return;
     withRegularFile(this.#file, fs.constants.O_RDONLY, (fd, size) => {
       if (size < this.#offset) [this.#offset, this.#earlier, this.#last] = [0, 0, { id: '', tokens: 0 }];
@@ -53,7 +63,9 @@ export class Transcript {
       return;
     }
     if (!isObject(entry) || entry.type !== 'assistant' || !isObject(entry.message)) return;
-    const { id, usage } = entry.message;
+    const { id, usage, content } = entry.message;
+    for (const block of [content].flat().filter(isObject))
+      if (block.type === 'text') this.said.push({ text: String(block.text), at: Date.parse(String(entry.timestamp)) });
     const count = (name: string): number => (isObject(usage) && Number(usage[name])) || 0;
     const context = count('input_tokens') + count('cache_creation_input_tokens') + count('cache_read_input_tokens');
     if (!context) return;

@@ -15,6 +15,9 @@ import { writePlugin } from './plugin';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';
 import { callOf } from './tool-calls';
 
+/** The end of background work begins a turn within this time. */
+const NEXT_TURN_MS = 3000;
+const LAST_WORDS_CHARS = 4000;
 const SERVER = 'plugin:agenticos:aos';
 
 /** Other hooks fail open. This one denies every call while our server does not answer. */
@@ -45,7 +48,10 @@ function otherPayer({ apiKeySource = '' }: StreamLine, { apiKey, account }: Work
   return paying === promised ? null : (paying ?? 'login');
 }
 
-function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKeyHelper: string | undefined): string[] {
+function flagsFor(
+  { model, budgetUsd, permissionMode, allow, resume }: WorkerSpec,
+  apiKeyHelper: string | undefined,
+): string[] {
   // Given outright, so that the user's own settings cannot bypass prompts or turn the hooks off.
   const settings = {
     disableAllHooks: false,
@@ -57,21 +63,30 @@ function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKe
   return [
     ...STREAM_FLAGS,
     '--include-hook-events',
+    // Without someone to ask, the model is given no tool for a question or a plan. Our hook does the answering.
+    ...['--permission-prompt-tool', 'stdio'],
+    ...(resume ? ['--resume', resume.session, ...(resume.copy ? ['--fork-session'] : [])] : []),
     ...['--plugin-dir', writePlugin(), '--permission-mode', permissionMode, '--settings', JSON.stringify(settings)],
     ...(model ? ['--model', model] : []),
     ...(budgetUsd === undefined ? [] : ['--max-budget-usd', String(budgetUsd)]),
   ];
 }
 
+const failed = (cause: string): WorkerEnd => ({ kind: 'failed', cause });
+
 export class ClaudeWorker implements Worker {
   readonly ended: Promise<WorkerEnd>;
   readonly #spec: WorkerSpec;
   readonly #guard: Guarded;
-  #cause: string | null = null;
+  #end: WorkerEnd | null = null;
   #stopped = false;
   #hooked = false;
   #atLimit = false;
-  #otherPayer: Account | null = null;
+  /** What a resumed conversation had cost before. */
+  #earlierUsd = 0;
+  #inBackground = 0;
+  #idle = false;
+  #closing: NodeJS.Timeout | undefined;
 
   constructor(claude: Program, spec: WorkerSpec) {
     this.#spec = spec;
@@ -79,6 +94,7 @@ export class ClaudeWorker implements Worker {
       ...claudeEnv(),
       AGENTICOS_STATE_DIR: spec.stateDir,
       AGENTICOS_AGENT_ID: spec.agentId,
+      AGENTICOS_RESUMED: spec.resume ? 'yes' : '',
       // Without these, Claude Code backgrounds a long wait, and stops sub-agents after ten minutes.
       CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0',
       CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS: '0',
@@ -90,37 +106,61 @@ export class ClaudeWorker implements Worker {
 
     let stderr = '';
     guard.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-500)));
+    if (spec.resume) this.#askCost('earlier');
     guard.stdin.write(userMessage(spec.brief));
     createInterface({ input: guard.stdout }).on('line', (line) => this.#follow(parseStreamLine(line)));
     this.ended = guard.ended
       .then(
-        (code) => this.#cause ?? `it exited with code ${code}. ${oneLine(stderr)}`.trim(),
-        (error: unknown) => `it could not be started (${messageOf(error)})`,
+        (code) => this.#end ?? failed(`it exited with code ${code}. ${oneLine(stderr)}`.trim()),
+        (error: unknown) => failed(`it could not be started (${messageOf(error)})`),
       )
-      .then((cause) => ({ cause, atLimit: this.#atLimit, otherPayer: this.#otherPayer }))
-      .finally(key?.discard);
+      .finally(() => {
+        clearTimeout(this.#closing);
+        key?.discard();
+      });
   }
 
-  stop(cause = this.#cause ?? 'it was stopped'): void {
-    [this.#cause, this.#stopped] = [cause, true];
+  stop(end = this.#end ?? failed('it was stopped')): void {
+    [this.#end, this.#stopped] = [end, true];
     this.#guard.stop();
+  }
+
+  wake(text: string): boolean {
+    if (!this.#idle || this.#stopped || this.#guard.stdin.writableEnded) return false;
+    this.#stir();
+    this.#guard.stdin.write(userMessage(text));
+    return true;
+  }
+
+  #send(line: object): void {
+    this.#guard.stdin.write(`${JSON.stringify(line)}\n`);
+  }
+
+  #askCost(id: 'earlier' | 'now'): void {
+    this.#send({ type: 'control_request', request_id: id, request: { subtype: 'get_usage' } });
+  }
+
+  #stir(): void {
+    clearTimeout(this.#closing);
+    [this.#idle, this.#end] = [false, null];
   }
 
   #checkStart(init: StreamLine): void {
     const { apiKey, account } = this.#spec;
     const reason = objection(init, this.#hooked);
-    if (reason) return this.stop(reason);
+    if (reason) return this.stop(failed(reason));
+    this.#stir();
     const paying = otherPayer(init, this.#spec);
     if (!paying) return;
-    if (!apiKey) this.#otherPayer = paying;
     const promised = payerName(apiKey ? 'api' : 'claude', account);
-    this.stop(`It would use ${ACCOUNT_WORDS[paying]}, not ${promised}. See the workspace's .claude folder`);
+    const cause = `It would use ${ACCOUNT_WORDS[paying]}, not ${promised}. See the workspace's .claude folder`;
+    this.stop(apiKey ? failed(cause) : { kind: 'other-payer', cause, otherPayer: paying });
   }
 
   #followRetry({ error_status: status, error, attempt = 1, max_retries: most }: StreamLine): void {
     // The first retry may renew a login that has expired.
     if (error === 'authentication_failed' && attempt > 1)
-      return this.stop(`its key or login was refused (${status}). Check who pays in Settings`);
+      return this.stop(failed(`its key or login was refused (${status}). Check who pays in Settings`));
     const text = `The model ${status ? `answered ${status}` : 'cannot be reached'}. Trying again, ${attempt} of ${most}.`;
     this.#spec.onActivity(`! ${text}`);
     this.#spec.onDelay(text);
@@ -128,8 +168,10 @@ export class ClaudeWorker implements Worker {
 
   #follow(line: StreamLine | null): void {
     if (!line || this.#stopped) return;
-    const { onActivity, onCost, onDelay } = this.#spec;
-    this.#hooked ||= line.subtype === 'hook_response' && line.stdout === ACKNOWLEDGED;
+    const { onActivity, onDelay } = this.#spec;
+    this.#hooked ||= line.subtype === 'hook_response' && Boolean(line.stdout?.includes(ACKNOWLEDGED));
+    this.#followCost(line);
+    if (line.subtype === 'background_tasks_changed') return this.#followBackground(line);
     if (line.subtype === 'init') return this.#checkStart(line);
     if (line.subtype === 'api_retry') return this.#followRetry(line);
     if (line.type === 'assistant') {
@@ -141,22 +183,32 @@ export class ClaudeWorker implements Worker {
       if (block.type === 'tool_use') onActivity(`> ${describeCall(callOf('', block.name ?? '', block.input ?? {}))}`);
       if (block.is_error) onActivity(`! ${clip(oneLine(block.content ?? 'The call failed.'), 500)}`);
     }
-    // Only `result` carries the cost unasked, and a killed worker sends none.
-    if (line.type === 'assistant') {
-      this.#guard.stdin.write(
-        `${JSON.stringify({ type: 'control_request', request_id: 'cost', request: { subtype: 'get_usage' } })}\n`,
-      );
-    }
-    const usage = line.response?.response;
-    const cost =
-      line.total_cost_usd ?? (isObject(usage) && isObject(usage.session) ? usage.session.total_cost_usd : null);
-    if (typeof cost === 'number') onCost(cost);
-    if (line.type !== 'result') return;
-    if (line.subtype === 'error_max_budget_usd') this.#cause = 'it reached its spending cap';
-    else
-      this.#cause = line.is_error
-        ? clip(oneLine(line.result ?? line.subtype ?? ''), 500)
-        : `it ended its turn before the work was done${line.result ? `, saying "${clip(oneLine(line.result), 300)}"` : ''}`;
-    this.#guard.stdin.end();
+    if (line.type === 'result') this.#endTurn(line);
+  }
+
+  /** Only `result` carries the cost unasked, and a killed worker sends none. */
+  #followCost({ type, response, total_cost_usd: total }: StreamLine): void {
+    if (type === 'assistant') this.#askCost('now');
+    const usage = response?.response;
+    const cost = total ?? (isObject(usage) && isObject(usage.session) ? usage.session.total_cost_usd : null);
+    if (typeof cost !== 'number') return;
+    if (response?.request_id === 'earlier') this.#earlierUsd = cost;
+    else this.#spec.onCost(Math.max(0, cost - this.#earlierUsd));
+  }
+
+  #followBackground({ tasks = [] }: StreamLine): void {
+    this.#inBackground = tasks.filter(({ ambient }) => !ambient).length;
+    clearTimeout(this.#closing);
+    if (this.#idle && !this.#inBackground) this.#closing = setTimeout(() => this.#guard.stdin.end(), NEXT_TURN_MS);
+  }
+
+  #endTurn({ subtype, is_error: isError, result = '' }: StreamLine): void {
+    const cause = clip(oneLine(result || subtype || ''), 500);
+    if (subtype === 'error_max_budget_usd') this.#end = { kind: 'cap', cause: '' };
+    else if (isError) this.#end = { kind: this.#atLimit ? 'limit' : 'failed', cause };
+    else this.#end = { kind: 'idle', cause: result.slice(-LAST_WORDS_CHARS) };
+    this.#idle = true;
+    if (this.#end.kind !== 'idle') this.stop();
+    else if (!this.#inBackground) this.#guard.stdin.end();
   }
 }

@@ -1,16 +1,28 @@
 // Which caller in a session is which supervised agent.
 import type { SessionEvent } from '../../adapters/session';
 import { isNewerFormat } from '../../shared/format';
-import type { Halt } from '../../shared/halt';
 import { isSafeId, keyOf } from '../../shared/names';
 import { RECORD_FORMAT, type AgentRecord, type Owner, type ProcessRef } from '../../shared/records';
 import { isFinished } from '../../shared/row';
+import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { FolderCache } from '../../state/folder-cache';
 import { isAlive, processRef } from '../../state/processes';
 import { changeRecord } from '../../state/records';
+import { isWorker } from '../operations/claims';
 import { isLive, taken } from '../operations/context';
 import { agentNamed } from './our-calls';
+
+/** Who makes a call through this server. Without an event, the hooks did not see it. */
+export const serverAsOwner = (event: SessionEvent | undefined, session: string | null): Owner => ({
+  process: processRef(),
+  lasting: true,
+  session: event?.session ?? session,
+  host: event ? processRef(process.ppid) : null,
+  caller: event?.caller ?? null,
+  ended: false,
+  cwd: event?.cwd ?? process.cwd(),
+});
 
 export class Callers {
   readonly #folder: StateFolder;
@@ -22,9 +34,14 @@ export class Callers {
 
   /** Callers that have called `start` with no id, so that only their records can tell it. */
   readonly #newcomers = new Set<string>();
+  /** The sessions and work whose conversation this server has put on record. */
+  readonly #conversing = new Set<string>();
   readonly #server: ProcessRef | null;
 
-  constructor(folder: StateFolder, server: ProcessRef | null) {
+  readonly #wakes: boolean;
+
+  constructor(folder: StateFolder, server: ProcessRef | null, wakes: boolean) {
+    this.#wakes = wakes;
     this.#server = server;
     this.#folder = folder;
     this.#records = new FolderCache(folder.dir('agents'), RECORD_FORMAT).refreshAll();
@@ -85,12 +102,26 @@ export class Callers {
   }
 
   /** Keeps the records of a caller's agents true to whether it is moving. */
-  async follow({ kind, caller, mainCaller, halt: cause, text }: SessionEvent, agents: AgentRecord[]): Promise<void> {
+  async follow(
+    { kind, session, caller, mainCaller, halt: cause, text }: SessionEvent,
+    agents: AgentRecord[],
+  ): Promise<void> {
     const halt = cause && { cause, text, at: Date.now() };
     const ended = kind === 'turn-ended' && caller !== mainCaller;
     for (const record of agents) {
+      const { agent_id: agentId } = record.row;
       if (ended || (!isFinished(record.row) && (halt || record.halt)))
-        await this.#update(record.row.agent_id, caller, { ended, halt });
+        await this.#update(agentId, caller, { ended, halt });
+      const awaitsHelpers = kind === 'turn-ended' && !halt;
+      const known =
+        this.#conversing.has(session + record.workId) && record.conversation?.awaitsHelpers === awaitsHelpers;
+      if (caller !== mainCaller || known) continue;
+      this.#conversing.add(session + record.workId);
+      const toldOfMove = readAssignment(this.#folder, agentId)?.worktree?.reopened ?? null;
+      await this.#update(agentId, caller, {
+        ended,
+        conversation: { session, wakes: this.#wakes, awaitsHelpers, toldOfMove },
+      });
     }
   }
 
@@ -108,7 +139,8 @@ export class Callers {
     this.#records.refreshAll();
     const halt = { cause: 'cleared', text: '', at: Date.now() } as const;
     for (const { row, owner } of this.#ofSession(session))
-      if (owner?.caller && !owner.ended) await this.#update(row.agent_id, owner.caller, { ended: true, halt });
+      if (owner?.caller && !owner.ended)
+        await this.#update(row.agent_id, owner.caller, { ended: true, halt, conversation: null });
   }
 
   /** Sub-agents outlive a restart of this server, but not one of their session, which also waits for a prompt then. */
@@ -117,7 +149,8 @@ export class Callers {
       if (!owner?.caller || owner.ended || !this.#hasLostTouch(owner)) continue;
       const idle = halt ?? { cause: 'interrupted', text: 'Its session was resumed.', at: Date.now() };
       if (owner.host?.pid === process.ppid) await this.#update(row.agent_id, owner.caller, { ended: false });
-      else if (owner.caller === mainCaller) await this.#update(row.agent_id, mainCaller, { ended: false, halt: idle });
+      else if (owner.caller === mainCaller && !isWorker())
+        await this.#update(row.agent_id, mainCaller, { ended: false, halt: idle });
     }
   }
 
@@ -132,7 +165,11 @@ export class Callers {
     return ended || (this.#server !== null && ref.pid !== this.#server.pid && !isAlive(ref));
   }
 
-  #update(agentId: string, caller: string, { ended, ...change }: { ended: boolean; halt?: Halt | null }) {
+  #update(
+    agentId: string,
+    caller: string,
+    { ended, ...change }: { ended: boolean } & Partial<Pick<AgentRecord, 'halt' | 'conversation'>>,
+  ) {
     const ours = this.#server && { process: this.#server, host: processRef(process.ppid), lasting: true };
     return changeRecord(this.#folder, agentId, (stored) =>
       stored?.owner && (stored.owner.caller ?? caller) === caller

@@ -1,7 +1,13 @@
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../../adapters/session';
 import type { AgentRecord, ProcessRef } from '../../shared/records';
+import { messageOf } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
-import { Callers } from './callers';
+import { takeNotes } from '../../state/notes';
+import { readRecord } from '../../state/records';
+import { isWorker } from '../operations/claims';
+import { start } from '../operations/start';
+import { Callers, serverAsOwner } from './callers';
+import { journalEvent } from './journal';
 import { Meter } from './meter';
 import { SessionReporter } from './ordinary-session';
 import { agentNamed, verbOf } from './our-calls';
@@ -10,10 +16,15 @@ import { heldBack, helperHeldBack, notStarted, offLimits } from './rules';
 
 const partsFor = (folder: StateFolder, protocol: SessionProtocol, server: ProcessRef | null) => ({
   folder,
-  callers: new Callers(folder, server),
+  callers: new Callers(folder, server, protocol.canBeWoken()),
   meter: new Meter(folder, protocol),
   permissions: new Permissions(folder, protocol),
 });
+
+const ENDING_VERBS = ['stage', 'gate', 'done'];
+
+const paragraphs = (...parts: (string | null)[]): string => parts.filter(Boolean).join('\n\n');
+const telling = (text: string): SessionAnswer | null => (text ? { kind: 'tell', text } : null);
 
 /** Answers a session's events. A caller that never called `start` gets no answer. */
 export class Hooks {
@@ -45,8 +56,10 @@ export class Hooks {
     const verb = kind === 'before-call' ? verbOf(event.call) : null;
     // A long session follows a change of the state folder setting, until it has an agent in one.
     if (verb && !this.#parts.callers.hasAgentIn(event)) this.#parts = this.#locate();
-    const { callers, permissions } = this.#parts;
+    const { callers, permissions, folder } = this.#parts;
     if (kind === 'turn-ended' || kind === 'session-ended') permissions.settle(event);
+    const beginsWorker = kind === 'turn-began' && this.#mustStartAs !== undefined;
+    const opening = beginsWorker && process.env.AGENTICOS_RESUMED ? await this.#startAgain(event, cancel) : '';
 
     const named = verb && agentNamed(event.call);
     if (named) callers.note(event.caller, named);
@@ -56,40 +69,87 @@ export class Hooks {
     if (own) this.#mustStartAs = undefined;
     // A helper that a supervised agent spawns works within that agent's bounds.
     const [guardian] = own ? [own] : await callers.agentsOf(event.mainCaller, event);
+    if (kind === 'after-call') return guardian ? this.#afterTool(event, own, guardian) : null;
     this.#reporter?.follow(event, guardian !== undefined);
+    if (kind === 'permission') return this.#askOperator(event, own, guardian, cancel);
+    if (kind !== 'before-call' && guardian && (own || event.ended)) journalEvent(folder, guardian, event);
 
-    if (kind === 'permission') return guardian ? this.#askOperator(event, guardian, cancel) : null;
     if (event.helpersEnded) await callers.noteHelpersEnded(event);
+    const goOn = own && event.mayProlong && (await this.#reasonToGoOn(own));
+    if (goOn) return { kind: 'keep-going', reason: goOn };
     if (kind === 'session-ended') await callers.endSession(event);
-    else if (own?.gate && event.mayProlong) {
-      const reason = `${own.row.agent_id} is still at its gate. Call gate again, with no output, to wait for the decision.`;
-      return { kind: 'keep-going', reason };
-    } else await callers.follow(event, agents);
-    if (kind === 'before-call') return this.#beforeTool(event, own, guardian);
+    else await callers.follow(event, agents);
+
+    if (kind === 'before-call') return this.#beforeTool(event, verb, own, guardian);
     if (kind === 'turn-ended' && own && event.contextWindow) this.#parts.meter.soon(event, own);
-    return kind === 'turn-began' && this.#mustStartAs ? { kind: 'acknowledge' } : null;
+    const text = kind === 'turn-began' && own ? opening || (await takeNotes(folder, own)) : opening;
+    return text || beginsWorker ? { kind: 'tell', text } : null;
+  }
+
+  /** A worker that goes on with its conversation has no reason to call `start`, so that is done for it. */
+  async #startAgain(event: SessionEvent, signal: AbortSignal): Promise<string> {
+    const { folder, callers } = this.#parts;
+    const agent_id = this.#mustStartAs ?? '';
+    callers.note(event.caller, agent_id);
+    const context = { folder, self: serverAsOwner(event, event.session), signal, tell() {} };
+    return start(context, { agent_id }).then(({ message }) => message, messageOf);
+  }
+
+  async #reasonToGoOn(own: AgentRecord): Promise<string> {
+    const atGate = `${own.row.agent_id} is still at its gate. Call gate again, with no output, to wait for the decision.`;
+    return paragraphs(await takeNotes(this.#parts.folder, own), own.gate && atGate);
   }
 
   async #beforeTool(
     event: SessionEvent,
+    verb: string | null,
     own: AgentRecord | undefined,
     guardian: AgentRecord | undefined,
   ): Promise<SessionAnswer | null> {
     const { folder, meter, callers, permissions } = this.#parts;
-    const reason =
+    const { call } = event;
+    const refusal =
       callers.outdated(event.caller) ||
       callers.impostor(event) ||
       (own ? heldBack(event, own) : guardian && helperHeldBack(event, guardian)) ||
       (guardian && offLimits(event, folder, guardian)) ||
       (this.#mustStartAs && notStarted(event, this.#mustStartAs));
-    if (reason) return { kind: 'deny-call', reason };
+    const notes = async (): Promise<string> => (own ? takeNotes(folder, own) : '');
+    if (refusal) return { kind: 'deny-call', reason: paragraphs(refusal, call.own?.waits ? null : await notes()) };
+
+    // A stage must not end on work that a message was meant to steer. A call that may wait is judged only once.
+    const ending = !own?.gate && ENDING_VERBS.includes(verb ?? '') && event.mayWait === (call.own?.waits ?? false);
+    const unread = ending ? await notes() : '';
+    if (unread)
+      return { kind: 'deny-call', reason: paragraphs('Nothing was submitted. Act on this, then call again.', unread) };
+
     if (guardian) permissions.expect(event);
-    if (own && verbOf(event.call) === 'stage') await meter.exactly(event, own);
+    if (guardian) journalEvent(folder, guardian, event);
+    if (own && verb === 'stage') await meter.exactly(event, own);
     else if (own) meter.soon(event, own);
-    return event.call.own ? { kind: 'allow-call', reason: 'AgenticOS tools write only to the state folder.' } : null;
+    if (call.own) return { kind: 'allow-call', reason: 'AgenticOS tools write only to the state folder.' };
+    return call.reportsBack ? null : telling(await notes());
   }
 
-  async #askOperator(event: SessionEvent, { row }: AgentRecord, cancel: AbortSignal): Promise<SessionAnswer | null> {
-    return this.#parts.permissions.ask(event, row.agent_id, cancel);
+  async #afterTool(event: SessionEvent, own: AgentRecord | undefined, guardian: AgentRecord) {
+    const { folder, meter } = this.#parts;
+    journalEvent(folder, guardian, event);
+    if (!own) return null;
+    meter.soon(event, own);
+    return event.ended?.outcome === 'interrupted' ? null : telling(await takeNotes(folder, own));
+  }
+
+  async #askOperator(
+    event: SessionEvent,
+    own: AgentRecord | undefined,
+    guardian: AgentRecord | undefined,
+    cancel: AbortSignal,
+  ): Promise<SessionAnswer | null> {
+    const { permissions, folder } = this.#parts;
+    const answer = guardian ? await permissions.ask(event, guardian.row.agent_id, cancel) : null;
+    // A worker has no terminal to ask in, and would wait for ever.
+    if (!answer) return isWorker() ? { kind: 'refuse', reason: 'The operator gave no answer, so it is denied.' } : null;
+    const current = own && answer.kind === 'refuse' && readRecord(folder, own.row.agent_id);
+    return current ? { kind: 'refuse', reason: paragraphs(answer.reason, await takeNotes(folder, current)) } : answer;
   }
 }

@@ -7,6 +7,7 @@ import type { StateFolder } from '../../state/folder';
 import { writePrivate } from '../../state/private-file';
 import { loadSettings } from '../../state/settings-file';
 import { logError } from '../../system/log';
+import { journalWords } from './journal';
 
 /** A session writes its transcript a moment after it calls the hook. */
 const DELAY_MS = 200;
@@ -45,12 +46,16 @@ export class Meter {
     }
   }
 
-  #measure(event: SessionEvent, { workId, row }: AgentRecord): 'early' | 'done' {
+  #measure(event: SessionEvent, record: AgentRecord): 'early' | 'done' {
+    const { workId, row } = record;
     const readUsage = this.#usages.get(event.transcript) ?? this.#protocol.followUsage(event);
     this.#usages.set(event.transcript, readUsage);
     try {
       const early = event.call.id !== '' && !this.#protocol.hasRecorded(event);
       const usage = readUsage();
+      // A resumed conversation's earlier words are in the journal already.
+      for (const { text, at } of usage.said)
+        if (at >= Math.max(record.startedAt, performance.timeOrigin)) journalWords(this.#folder, record, text, at);
       // A session compacts well before a large model's full window, and hooks do not say where.
       const window = event.contextWindow && Math.min(event.contextWindow, loadSettings().settings.contextWindow);
       const activity: Activity = {

@@ -10,6 +10,6 @@ export const verbOf = (call: SessionCall): string | null =>
 
 /** The agent that a call speaks for. */
 export function agentNamed(call: SessionCall): string | null {
-  if (call.own) return typeof call.own.input.agent_id === 'string' ? call.own.input.agent_id : null;
+  if (call.own) return typeof call.input.agent_id === 'string' ? call.input.agent_id : null;
   return CLI_CALL.exec(commandOf(call))?.[2] ?? null;
 }

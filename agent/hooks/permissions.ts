@@ -10,9 +10,12 @@ import { processRef } from '../../state/processes';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId, removeFile } from '../../state/write';
 import { logError } from '../../system/log';
+import { isWorker } from '../operations/claims';
 
 const CALLS_KEPT = 32;
 const LOOK_MS = 250;
+/** Within the hook's own time, so that a worker gets a denial and not silence. */
+const WORKER_PATIENCE_MS = 60 * 60_000;
 
 interface Open {
   request: PermissionRequest;
@@ -52,6 +55,7 @@ export class Permissions {
       id: newId(),
       agentId,
       call,
+      cwd: event.cwd,
       at: Date.now(),
       process: processRef(),
       state: 'open',
@@ -69,8 +73,9 @@ export class Permissions {
     for (const each of this.#open) each.alone &&= this.#open.size === 1;
     // The session cancels the hook when the request is denied in the terminal, and also when the hook runs out of time.
     cancel.addEventListener('abort', () => open.waiting.abort());
+    if (isWorker()) setTimeout(() => open.waiting.abort(), WORKER_PATIENCE_MS).unref();
 
-    if (runningApp(folder) && call.kind !== 'dialog') {
+    if (runningApp(folder)) {
       makeDir(folder.inbox(agentId));
       this.#save(open, 'open');
       const answer = await waitFor([folder.inbox(agentId)], open.waiting.signal, () => {
@@ -81,7 +86,8 @@ export class Permissions {
       if (answer && answer !== 'closed' && this.#open.has(open)) return this.#pass(open, answer);
     }
     // The agent still needs the operator, so the card says so, even if the app is opened only later.
-    if (this.#open.has(open)) this.#save(open, 'in-terminal');
+    if (isWorker()) this.#close(open, false);
+    else if (this.#open.has(open)) this.#save(open, 'in-terminal');
     return null;
   }
 
@@ -95,11 +101,11 @@ export class Permissions {
     }
   }
 
-  #pass(open: Open, { allow, note }: PermissionAnswer): SessionAnswer {
+  #pass(open: Open, { allow, note, choices }: PermissionAnswer): SessionAnswer {
     this.#save(open, 'answered');
     if (allow) {
       this.#close(open, true);
-      return { kind: 'permit' };
+      return { kind: 'permit', choices };
     }
     open.denial = `The operator denied this (request ${open.request.id}).`;
     return { kind: 'refuse', reason: `${open.denial} ${note}`.trim() };

@@ -72,3 +72,6 @@ export function checkClaim(context: Claimant, agentId: string, record: AgentReco
   if (assignment) checkMission(context, agentId, assignment);
   else checkProject(context, agentId, record?.project ?? null);
 }
+
+/** This process serves a worker that the app started. */
+export const isWorker = (): boolean => Boolean(process.env.AGENTICOS_AGENT_ID);

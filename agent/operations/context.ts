@@ -4,6 +4,7 @@ import { withContext } from '../../shared/record-steps';
 import { ACTIVITY_FORMAT, isPresent, type AgentRecord, type Owner } from '../../shared/records';
 import { clip } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
+import { takeNotes } from '../../state/notes';
 import { peekPrivate } from '../../state/private-file';
 import { isAlive } from '../../state/processes';
 import { changeRecord } from '../../state/records';
@@ -81,4 +82,10 @@ export const change = (
 
 export function refuseAtGate({ gate, row }: AgentRecord): void {
   if (gate) throw new Error(`${row.agent_id} is at a gate. Call gate again, with no output, to wait for the decision.`);
+}
+
+/** Adds what the operator has said meanwhile. */
+export async function withNotes<T extends Outcome>({ folder }: Context, record: AgentRecord, outcome: T): Promise<T> {
+  const notes = await takeNotes(folder, record);
+  return notes ? { ...outcome, message: `${outcome.message}\n\n${notes}` } : outcome;
 }

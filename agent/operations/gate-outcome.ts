@@ -1,3 +1,4 @@
+import { unheard } from '../../shared/notes';
 import type { AgentRecord, Decision } from '../../shared/records';
 import type { Verdict } from '../../shared/verdict';
 import type { StateFolder } from '../../state/folder';
@@ -21,6 +22,10 @@ function instruction(
   const { agent_id: id, stage, total_stages: total, status, stage_label: label, error_msg: error } = record.row;
   if (record.stopped) return ['stop', stoppedMessage(id)];
   if (status === 'error') return ['stop', `${error}. This is not an approval. Do no more work, and end your turn.`];
+  if (!decision && unheard(record).length) {
+    const next = 'then call gate again, with no output. Your other tools stay held until the operator decides.';
+    return ['waiting', `No decision yet; this is not an approval. Answer the message below in words, ${next}`];
+  }
   if (!decision) {
     const closed = appRunning ? '' : ' The Command Center is closed.';
     return [

@@ -1,4 +1,5 @@
 import { diffRef } from '../../shared/names';
+import { unheard } from '../../shared/notes';
 import { applyDecision, openGate, withAdvice } from '../../shared/record-steps';
 import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from '../../shared/records';
 import { composeStageOutput, type Submission } from '../../shared/stage-output';
@@ -12,7 +13,7 @@ import { readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId } from '../../state/write';
 import { codeChange } from './code-change';
-import { change, checkId, own, taken, type Context } from './context';
+import { change, checkId, own, taken, withNotes, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
 import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
 
@@ -81,7 +82,7 @@ export async function gate(context: Context, request: StageRequest): Promise<Gat
         throw new Error(`The state of ${agentId} was removed while it waited. Call start.`);
       record = stored;
     }
-    if (!record.gate) return { decision: null };
+    if (!record.gate || unheard(record).length) return { decision: null };
     const advice = peekPrivate(folder.advice(agentId), ADVICE_FORMAT);
     if (
       advice?.gateId === record.gate.id &&
@@ -94,6 +95,9 @@ export async function gate(context: Context, request: StageRequest): Promise<Gat
 
   makeDir(folder.inbox(agentId));
   const ended = await waitFor([folder.inbox(agentId)], context.signal, check);
-  if (!ended) await update((stored) => (stored.gate ? { ...stored, gate: { ...stored.gate, waiter: null } } : stored));
-  return gateOutcome(folder, record, ended?.decision ?? null);
+  if (record.gate)
+    await update((stored) => (stored.gate ? { ...stored, gate: { ...stored.gate, waiter: null } } : stored));
+  const outcome = gateOutcome(folder, record, ended?.decision ?? null);
+  // A caller that has given up would never read them.
+  return context.signal.aborted ? outcome : withNotes(context, record, outcome);
 }

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { spelled } from '../../shared/as-typed';
 import { workOf, type Assignment } from '../../shared/mission/assignment';
 import { keyOf, stageRef } from '../../shared/names';
-import { firstRow, freshRecord, withRow, type Work } from '../../shared/record-steps';
+import { firstRow, freshRecord, recordFromRow, takeUp, type Work } from '../../shared/record-steps';
 import type { AgentRecord } from '../../shared/records';
-import { DOMAINS, errorCodeIn, isWaiting, rowSchema, shownStage, type Row } from '../../shared/row';
+import { DOMAINS, rowSchema, type Row } from '../../shared/row';
 import { oneLine } from '../../shared/text';
 import { parseOrThrow } from '../../shared/validation';
 import { readAssignment } from '../../state/assignments';
@@ -21,6 +21,7 @@ import {
   outcomeOf,
   stoppedMessage,
   taken,
+  withNotes,
   type Context,
   type Outcome,
 } from './context';
@@ -71,9 +72,7 @@ function unfinished(context: Context, agentId: string, stored: AgentRecord | nul
   if (record) checkFree(context, record);
   if (!source || source.row.status === 'complete') return null;
   if (source.kind === 'connected') return record;
-  const { row: fileRow } = source;
-  const mustGate = isWaiting(fileRow) || errorCodeIn(fileRow) === 'ApprovalTimeout';
-  return { ...freshRecord(newId(), { ...fileRow, stage: shownStage(fileRow) }, Date.now()), mustGate };
+  return recordFromRow(source.row, newId(), Date.now());
 }
 
 /** New work under an old id must not inherit the old work's stage, or an approval that is waiting for it. */
@@ -120,11 +119,8 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     resumed = earlier !== null;
     if (earlier) {
       if (!assignment) checkSameWork(request, earlier.row);
-      const active = { status: 'active', awaiting: null, error_msg: null, reviewer_verdict: null } as const;
-      return withRow(
-        { ...earlier, ...arrival, project: (!assignment && earlier.project) || project },
-        earlier.gate ? {} : active,
-      );
+      const conversation = earlier.conversation?.session === self.session ? earlier.conversation : null;
+      return takeUp({ ...earlier, ...arrival, conversation, project: (!assignment && earlier.project) || project });
     }
     if (assignment && stored?.row.status === 'complete') {
       throw new Error(
@@ -135,5 +131,5 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, ...arrival, project };
   });
-  return outcomeOf(record, briefing(context, record, resumed));
+  return withNotes(context, record, outcomeOf(record, briefing(context, record, resumed)));
 }

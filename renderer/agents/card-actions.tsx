@@ -1,7 +1,20 @@
 import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
 import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
-import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend, stop } from '../actions';
+import {
+  act,
+  answer,
+  answerRequest,
+  ask,
+  continueAgent,
+  dismiss,
+  openAsk,
+  refOf,
+  reply,
+  resend,
+  stop,
+} from '../actions';
+import { set } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
@@ -17,12 +30,21 @@ export function ProceedButton({ card, gate }: { card: Card; gate: GateView }) {
 }
 
 export function RequestButtons({ card, requestId }: { card: Card; requestId: string }) {
+  const scope = card.missionId ? 'mission' : 'agent';
+  const repeatable = card.requests.find(({ id }) => id === requestId)?.repeatable;
   return (
     <>
-      <DecideButton agentId={card.id} className="primary" onPress={() => answerRequest(card, requestId, true)}>
+      <DecideButton
+        agentId={card.id}
+        className="primary"
+        onPress={() => answerRequest(card, requestId, { allow: true })}
+      >
         Allow once
       </DecideButton>
-      <DecideButton agentId={card.id} onPress={() => answerRequest(card, requestId, false)}>
+      {repeatable && (
+        <button onClick={() => set({ dialog: { kind: 'grant', card, requestId } })}>Allow for this {scope}…</button>
+      )}
+      <DecideButton agentId={card.id} onPress={() => answerRequest(card, requestId, { allow: false })}>
         Deny
       </DecideButton>
     </>
@@ -64,15 +86,21 @@ function GateActions({ card, gate }: { card: Card; gate: GateView }) {
   );
 }
 
-export function ContinueButton({ card: { id, errorCode } }: { card: Card }) {
+export function ContinueButton({ card: { id, errorCode, canReopen } }: { card: Card }) {
   const retry = errorCode === 'Other' || errorCode === 'ApprovalTimeout';
-  return <button onClick={() => continueAgent(id)}>{retry ? 'Retry…' : 'Continue…'}</button>;
+  return <button onClick={() => continueAgent(id)}>{canReopen ? 'Reopen…' : retry ? 'Retry…' : 'Continue…'}</button>;
+}
+
+export function PauseButton({ card: { id: agentId, worker, canReopen, canContinue } }: { card: Card }) {
+  if (worker === 'paused') return <BusyButton onPress={() => act('resumeAgent', { agentId })}>Resume</BusyButton>;
+  const runs = worker === 'running' && !canReopen && !canContinue;
+  return runs && <BusyButton onPress={() => act('pauseAgent', { agentId })}>Pause</BusyButton>;
 }
 
 /** The way on for an agent that has stopped moving. */
-function NeedActions({ card, need }: { card: Card; need: Need }) {
-  const { missionId, awaitsWorker } = card;
-  if (awaitsWorker && missionId) {
+export function NeedActions({ card, need }: { card: Card; need: Need }) {
+  const { id: agentId, missionId, worker } = card;
+  if (worker === 'awaited' && missionId) {
     return (
       <BusyButton className="primary" onPress={() => act('resumeMission', { missionId })}>
         Resume mission
@@ -81,7 +109,17 @@ function NeedActions({ card, need }: { card: Card; need: Need }) {
   }
   return (
     <>
-      <span className="muted advice">{NEED_WORDS[need.cause].advice}</span>
+      {need.cause === 'cap' ? (
+        <button className="primary" onClick={() => set({ dialog: { kind: 'cap', agentId } })}>
+          Raise cap…
+        </button>
+      ) : card.canMessage && NEED_WORDS[need.cause].repliable ? (
+        <button className="primary" onClick={() => reply(card)}>
+          Reply
+        </button>
+      ) : (
+        <span className="muted advice">{NEED_WORDS[need.cause].advice}</span>
+      )}
       {card.canStop && <button onClick={() => stop(card)}>Stop…</button>}
     </>
   );
@@ -101,12 +139,13 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
       {request && whole && <RequestButtons card={card} requestId={request.id} />}
       {request && !whole && (
         <button className="primary" onClick={onRead}>
-          Read the request
+          {request.asks === 'question' ? 'Answer' : request.asks === 'plan' ? 'Read the plan' : 'Read the request'}
         </button>
       )}
       {gate && state === 'gone' && <ProceedButton card={card} gate={gate} />}
       {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
-      {card.canContinue && state !== 'quiet' && <ContinueButton card={card} />}
+      {card.worker === 'paused' && <PauseButton card={card} />}
+      {(card.canContinue || card.canReopen) && state !== 'quiet' && <ContinueButton card={card} />}
       {card.canDismiss && atRest && (
         <DecideButton agentId={card.id} onPress={() => dismiss(card)}>
           Dismiss

@@ -1,7 +1,9 @@
 import { useLayoutEffect, useRef } from 'react';
+import { REQUEST_WORDS } from '../../shared/attention';
 import type { Card, RequestView } from '../../shared/card';
 import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
+import { plural } from '../../shared/text';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -17,7 +19,7 @@ interface RequestLineProps {
   onFit(fits: boolean): void;
 }
 
-function RequestLine({ request: { tool, gist }, count, onFit }: RequestLineProps) {
+function RequestLine({ request: { tool, gist, asks }, count, onFit }: RequestLineProps) {
   const ref = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
     const line = ref.current as HTMLElement;
@@ -31,7 +33,15 @@ function RequestLine({ request: { tool, gist }, count, onFit }: RequestLineProps
   return (
     <div className="news">
       <p ref={ref}>
-        <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {tool}: <code>{gist}</code>
+        {asks === 'permission' ? (
+          <>
+            <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {tool}: <code>{gist}</code>
+          </>
+        ) : (
+          <>
+            <strong>It {REQUEST_WORDS[asks]}.</strong> <bdi>{gist}</bdi>
+          </>
+        )}
       </p>
     </div>
   );
@@ -71,6 +81,11 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
     warnings.length > 0 && (
       <p key="warning" className="warning">
         ⚠ {warnings.join(' ')}
+      </p>
+    ),
+    card.unheard > 0 && (
+      <p key="unheard" className="muted">
+        {plural(card.unheard, 'message')} sent, not yet received.
       </p>
     ),
     gate?.hasFindings && !gate.job && <p key="findings">Research findings are ready.</p>,

@@ -15,6 +15,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric'
 
 function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
   const { value, current } = useReply('readHistoryContent', { hash: entry.hash });
+  const isMessage = entry.action === 'message' || entry.action === 'reopen';
   return (
     <>
       <div className="pane-head">
@@ -32,7 +33,10 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
         <div className="box">
           <p>
             <strong>{decisionWords(entry)}</strong>
-            {entry.outcome === 'open' ? ' yet' : ` after ${timeWaited(entry)}; ${OUTCOMES[entry.outcome]}`}.
+            {entry.outcome === 'open'
+              ? ' yet'
+              : `${isMessage ? '' : ` after ${timeWaited(entry)}`}; ${OUTCOMES[entry.outcome]}`}
+            .
           </p>
           {entry.note && (
             <p className="note" dir="auto">
@@ -47,7 +51,7 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
             <FindingsBox findings={entry.findings} />
           </section>
         )}
-        {value && current && <StageView work={value} />}
+        {value && current && !isMessage && <StageView work={value} />}
       </div>
     </>
   );
@@ -59,7 +63,10 @@ export function HistoryView() {
   const [chosen, setChosen] = useState<string | null>(null);
   const gates = useStore(({ cards }) =>
     [...cards.values()]
-      .map(({ gate, requests }) => (gate ? `${gate.id}${gate.sent}${gate.verdict}` : requests.length || ''))
+      .map(
+        ({ gate, requests, unheard }) =>
+          (gate ? `${gate.id}${gate.sent}${gate.verdict}` : requests.length || '') + `${unheard || ''}`,
+      )
       .join(''),
   );
   const { entries, damagedLines, newerLines, state, error, loadMore } = useSearch(query, deep, gates);

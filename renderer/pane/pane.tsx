@@ -6,8 +6,10 @@ import { StateLabel } from '../agents/state-label';
 import { shownKey } from '../keyboard';
 import { set, useStore } from '../store';
 import { useReply } from '../ui/use-reply';
+import { Activity } from './activity';
 import { Answers } from './answers';
 import { Diff } from './diff';
+import { Grants } from './grants';
 import { Markdown } from './markdown';
 import { RequestBox } from './permission-request';
 import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
@@ -51,13 +53,22 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
     Code: diff !== null && <Diff text={diff} empty="No code has changed since the last approved gate." />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,
+    Activity: card.connected && <Activity card={card} />,
+    Rules: content.grants.length > 0 && <Grants agentId={card.id} grants={content.grants} />,
     Earlier: stage > 1 && <EarlierStages agentId={card.id} before={stage} />,
   };
   type Tab = keyof typeof panels;
   const tabs = (Object.keys(panels) as Tab[]).filter((name) => panels[name]);
   // The operator asked for the findings, so they come up when they arrive.
   const [choice, setChoice] = useState<{ tab: Tab; findings: string | undefined } | null>(null);
-  const wanted = choice && choice.findings === findings?.text ? choice.tab : findings ? 'Research' : 'Output';
+  const wanted =
+    choice && choice.findings === findings?.text
+      ? choice.tab
+      : findings
+        ? 'Research'
+        : 'problem' in work && !card.gate
+          ? 'Activity'
+          : 'Output';
   const tab = tabs.includes(wanted) ? wanted : 'Output';
   return (
     <>
@@ -137,7 +148,7 @@ function Loaded({ card }: { card: Card }) {
         {content && <Gist work={content.work} />}
         {content && <Tabs key={`${content.stage}:${content.hash}`} card={card} content={content} />}
       </div>
-      <Answers card={card} ready={shown !== null} />
+      <Answers card={card} ready={shown !== null} messages={content?.messages ?? []} />
     </>
   );
 }

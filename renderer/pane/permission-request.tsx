@@ -1,6 +1,7 @@
 import type { Card, PaneContent } from '../../shared/card';
 import { RequestButtons } from '../agents/card-actions';
 import { PlainText } from './pieces';
+import { Plan, Questions } from './questions';
 import { madeVisible } from './visible';
 
 /** Every argument of the call, exactly as it would be made. */
@@ -8,7 +9,7 @@ export function RequestBox({
   card,
   request: {
     id,
-    call: { tool, details },
+    call: { tool, details, dialog },
   },
 }: {
   card: Card;
@@ -16,6 +17,8 @@ export function RequestBox({
 }) {
   const open = card.requests.find((each) => each.id === id);
   if (!open) return null;
+  const asking = { card, requestId: id, answerable: open.answerable };
+  if (dialog) return 'plan' in dialog ? <Plan {...asking} {...dialog} /> : <Questions {...asking} {...dialog} />;
   return (
     <section className="box permission" role="group" aria-label={`Permission for ${tool}: ${open.gist}`}>
       <h3>

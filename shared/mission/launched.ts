@@ -6,7 +6,7 @@ import { objectIdSchema, tokenSchema } from '../records';
 import { slugOf } from '../text';
 import { memberSchema, seatsToMembers } from './members';
 import { obstacleSchema } from './obstacles';
-import { missionSchema, type Mission } from './schema';
+import { missionSchema, type Mission, type MissionAgent } from './schema';
 
 export type { Member } from './members';
 
@@ -74,3 +74,6 @@ export const newLaunch = (id: string, mission: Mission, backend: BackendName | n
 
 /** Tells one launch of a mission from another, in the name of a folder or branch. */
 export const launchName = ({ id, mission }: Launch): string => `${slugOf(mission.name)}-${id.split('-')[0]}`;
+
+export const capOf = (mission: Mission, agent: MissionAgent): number | undefined =>
+  agent.budget_usd ?? mission.budget_usd;

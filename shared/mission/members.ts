@@ -4,8 +4,11 @@ import { format } from '../format';
 
 export const memberSchema = z.object({
   agentId: z.string(),
-  /** `manual`: the operator runs it in a terminal. `ended`: its worker has exited, finished or not. */
-  state: z.enum(['pending', 'running', 'manual', 'ended']),
+  /**
+   * `manual`: the operator runs it in a terminal. `resting`: it has no process until the operator answers it.
+   * `ended`: its worker has exited, finished or not.
+   */
+  state: z.enum(['pending', 'running', 'manual', 'resting', 'paused', 'ended']),
   attempts: z.int(),
   costUsd: z.number(),
   error: z.nullable(z.string()),
@@ -20,3 +23,12 @@ export const MEMBERS_FORMAT = format(
   z.object({ mission: z.object({ workspace: z.string() }), members: z.array(memberSchema) }),
   seatsToMembers,
 );
+
+export const WORKER_STATES = {
+  pending: 'awaited',
+  running: 'running',
+  resting: 'resting',
+  paused: 'paused',
+  manual: 'none',
+  ended: 'none',
+} as const satisfies Record<Member['state'], string>;

@@ -1,11 +1,21 @@
 import type { Card, GateView, RequestView } from '../card';
 import type { Assignment } from '../mission/assignment';
+import { isMessage, unheard } from '../notes';
 import type { PermissionRequest } from '../records';
 import { errorCodeIn, shownStage } from '../row';
 import { clip, oneLine, someOf } from '../text';
 import { gistOf } from '../tool-call';
 import { answersFor } from './commands';
-import { conditionOf, lostDelivery, mayContinue, mayDismiss, mayStop, type Situation } from './condition';
+import {
+  conditionOf,
+  lostDelivery,
+  mayContinue,
+  mayDismiss,
+  mayReopen,
+  mayStop,
+  whyNoMessages,
+  type Situation,
+} from './condition';
 import { unanswered } from './delivery';
 import type { FileGate, Gate } from './memory';
 
@@ -75,7 +85,16 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, jobQueued }: 
 
 function requestView({ id, call, state }: PermissionRequest): RequestView {
   const whole = call.subjectIsAll && call.subject.length <= WHOLE_CHARS && /^[ -~]*$/.test(call.subject);
-  return { id, tool: call.tool, gist: clip(gistOf(call), GIST_CHARS), whole, answerable: state === 'open' };
+  const asks = !call.dialog ? 'permission' : 'plan' in call.dialog ? 'plan' : 'question';
+  return {
+    id,
+    tool: call.tool,
+    gist: clip(gistOf(call), GIST_CHARS),
+    whole,
+    answerable: state === 'open',
+    repeatable: !call.dialog && !call.unusual,
+    asks,
+  };
 }
 
 function warningsOf(
@@ -139,7 +158,6 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     mission: around.assignment?.mission ?? null,
     missionId: around.assignment?.missionId ?? null,
     need: state === 'needs-you' || state === 'gone' || state === 'error' ? need : null,
-    awaitsWorker: worker === 'awaited',
     warnings: warningsOf(situation, around),
     gate: gate && gateView(situation, gate, around),
     requests: situation.requests.map(requestView),
@@ -147,5 +165,10 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     canStop: mayStop(situation),
     canDismiss: mayDismiss(situation),
     canContinue: !around.demo && mayContinue(situation),
+    canReopen: !around.demo && mayReopen(situation),
+    canMessage: whyNoMessages(situation) === null,
+    worker,
+    unheard: record ? unheard(record).filter(isMessage).length : 0,
+    activeAt: activity?.at ?? null,
   };
 }

@@ -1,14 +1,17 @@
 // The one state that an agent is in, and so what the operator may do with it. Cards, missions and commands all ask here.
 import type { CardState } from '../card';
 import { pausesMission } from '../halt';
-import type { Activity, AgentRecord, PermissionRequest } from '../records';
+import type { Activity, AgentRecord, PermissionRequest, ProcessRef } from '../records';
 import { isFinished, saysWaitingForWork } from '../row';
 import { unanswered } from './delivery';
 import type { Delivery, Tracked } from './memory';
 import type { Need } from './needs';
 
-/** `awaited`: its mission will give it a worker when that is resumed, or has room. */
-export type WorkerState = 'none' | 'awaited' | 'running';
+/**
+ * `awaited`: its mission will give it a worker when that is resumed, or has room. `resting`: its worker ended its turn,
+ * and goes on when the operator answers. `paused`: the operator has paused this one agent.
+ */
+export type WorkerState = 'none' | 'awaited' | 'running' | 'resting' | 'paused';
 
 export interface WorkerFacts {
   state: WorkerState;
@@ -44,9 +47,10 @@ export const lostDelivery = (agent: Tracked, now: number): Delivery | undefined 
 /** For unfinished work that no process is doing. */
 function unattended({ agent, need, gone, worker }: Situation): Condition | null {
   const since = agent.gate?.openedAt ?? agent.changedAt;
+  if (worker === 'resting') return agent.gate ? null : { state: 'needs-you', since: need?.at ?? since };
   if (need && (worker === 'awaited' ? pausesMission(need.cause) : need.cause === 'cleared'))
     return { state: 'needs-you', since: need.at };
-  if (worker === 'awaited') return { state: 'paused', since };
+  if (worker === 'awaited' || worker === 'paused') return { state: 'paused', since };
   if (gone && worker === 'none') return { state: 'gone', since };
   return agent.gate && !agent.gate.decision ? null : { state: 'starting', since: null };
 }
@@ -72,14 +76,33 @@ export function conditionOf(situation: Situation): Condition {
 
 /** At an undecided gate, Stop is one of the gate's answers instead. */
 export const mayStop = ({ agent: { row, gate }, record, gone, worker }: Situation): boolean =>
-  record !== null && !isFinished(row) && (!gone || worker === 'running') && (!gate || gate.decision !== null);
+  record !== null &&
+  !isFinished(row) &&
+  (!gone || (worker !== 'none' && worker !== 'awaited')) &&
+  (!gate || gate.decision !== null);
 
 export const mayDismiss = ({ agent, record, gone, worker }: Situation): boolean =>
-  isFinished(agent.row) || (worker !== 'running' && (!record?.owner?.lasting || gone));
+  isFinished(agent.row) || (worker !== 'running' && worker !== 'resting' && (!record?.owner?.lasting || gone));
 
 export function mayContinue(situation: Situation): boolean {
   const { state } = conditionOf(situation);
   const { record, need, worker } = situation;
   if (state === 'needs-you') return need?.cause === 'cleared' && worker === 'none';
   return state === 'quiet' ? !record?.owner?.lasting : state === 'error' || state === 'gone' || state === 'stopped';
+}
+
+export const mayReopen = ({ record }: Situation): boolean => record?.row.status === 'complete';
+
+/** Its terminal is still open, and a message would begin a turn there. */
+export const isInTerminal = (record: AgentRecord | null, isAlive: (ref: ProcessRef) => boolean): boolean =>
+  Boolean(record?.conversation?.wakes && record.owner && !record.owner.ended && isAlive(record.owner.process));
+
+export function whyNoMessages({ record, need, gone, worker }: Situation): string | null {
+  if (!record) return 'it works through files, and reads only decisions.';
+  if (record.row.status === 'complete') return 'it has finished. Reopen it to give it more to do.';
+  if (record.row.status === 'error') return 'it has stopped. Continue it, and this goes with it as a note.';
+  if (worker !== 'none') return null;
+  if (gone) return 'its process has ended. Continue it, and this goes with it as a note.';
+  const hooked = Boolean(record.owner?.caller) && need?.cause !== 'not-enforced';
+  return hooked ? null : 'the AgenticOS hooks do not run in its session, so it would never get it.';
 }

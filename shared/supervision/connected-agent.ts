@@ -1,8 +1,9 @@
 // The reducer for a connected agent. Its record says exactly where it is, so there is nothing to infer.
+import { isMessage, type Note } from '../notes';
 import type { AgentRecord } from '../records';
-import { gateEvent } from './events';
+import { gateEvent, messageEvent } from './events';
 import { handOver } from './file-agent';
-import { withGate, type ConnectedAgent, type Tracked } from './memory';
+import { NO_MESSAGES, withGate, type ConnectedAgent, type Tracked } from './memory';
 import { fingerprint, type OutputStamp } from './stale-rows';
 import { closeGate, firstSight, marked, newGate, trackAfter, type Pass } from './tracking';
 
@@ -24,7 +25,29 @@ function followGate(
   return closeGate(withGate(known, { decision }), ending, pass);
 }
 
+/** Puts each message in history when it is sent, and again when it is heard or can no longer be. */
+function followMessages(agent: ConnectedAgent, record: AgentRecord, pass: Pass): ConnectedAgent {
+  const { waiting, last } = agent.messages;
+  if (!waiting.length && (record.notes.at(-1)?.at ?? 0) <= last) return agent;
+  const messages = record.notes.filter(isMessage);
+  const fresh = messages.filter(({ at }) => at > last);
+  const still: Note[] = [];
+  for (const note of [...waiting, ...fresh]) {
+    const now = messages.find(({ id }) => id === note.id);
+    const outcome = now?.heard ? 'received' : now && !record.dismissed ? 'sent' : 'abandoned';
+    if (outcome === 'sent') still.push(note);
+    if (outcome !== 'sent' || fresh.includes(note)) pass.events.push(messageEvent(agent.row, note, outcome, pass.now));
+  }
+  const changed = fresh.length > 0 || still.length < waiting.length;
+  return changed ? { ...agent, messages: { waiting: still, last: fresh.at(-1)?.at ?? last } } : agent;
+}
+
 export function reduceConnectedAgent(known: Tracked | undefined, record: AgentRecord, pass: Pass): Tracked {
+  const agent = followRecord(known, record, pass);
+  return agent.kind === 'connected' ? followMessages(agent, record, pass) : agent;
+}
+
+function followRecord(known: Tracked | undefined, record: AgentRecord, pass: Pass): Tracked {
   const { row, workId } = record;
   const output = record.gate && pass.outputOf(row, record);
   const print = `${fingerprint(row, output)}:${workId}:${record.gate?.id}:${record.dismissed}`;
@@ -38,6 +61,7 @@ export function reduceConnectedAgent(known: Tracked | undefined, record: AgentRe
     ...trackAfter(before, row, print, pass.now, before.kind === 'connected' && before.workId !== workId),
     kind: 'connected',
     workId,
+    messages: before.kind === 'connected' ? before.messages : NO_MESSAGES,
     gate: before.gate,
     hidden: record.dismissed ? 'dismissed' : null,
   };

@@ -1,4 +1,7 @@
 import type { HistoryEntry } from '../history';
+import type { Note } from '../notes';
+import type { Row } from '../row';
+import { clip, oneLine } from '../text';
 import type { Gate, Tracked } from './memory';
 
 export const gateEvent = (
@@ -21,5 +24,34 @@ export const gateEvent = (
   note: gate.decision?.note ?? '',
   review: gate.review,
   findings: gate.findings,
+  outcome,
+});
+
+/** For what is answered or said away from a gate. */
+export const plainEntry = (row: Row, id: string, at: number): HistoryEntry => ({
+  type: 'gate',
+  at,
+  agentId: row.agent_id,
+  id,
+  task: row.task,
+  stage: row.stage,
+  label: '',
+  hash: id,
+  openedAt: at,
+  decidedAt: at,
+  action: null,
+  note: '',
+  review: null,
+  findings: null,
+  outcome: 'sent',
+});
+
+export const messageEvent = (row: Row, note: Note, outcome: HistoryEntry['outcome'], at: number): HistoryEntry => ({
+  ...plainEntry(row, note.id, note.at),
+  at,
+  stage: note.stage,
+  label: clip(oneLine(note.text), 120),
+  action: note.kind === 'reopen' ? 'reopen' : 'message',
+  note: note.text,
   outcome,
 });

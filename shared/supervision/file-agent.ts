@@ -44,7 +44,7 @@ export function handOver(agent: FileAgent, row: Row, pass: Pass): FileAgent {
 /** Nothing was ever queued for a connected agent's gate. */
 function asFileAgent(known: Tracked): FileAgent {
   if (known.kind === 'file') return known;
-  const { workId: _work, gate, ...track } = known;
+  const { workId: _work, messages: _messages, gate, ...track } = known;
   return { ...track, kind: 'file', gate: gate && { ...gate, deliveries: [], holdsRedo: false } };
 }
 

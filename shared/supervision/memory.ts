@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { eachStored, format } from '../format';
 import { PHASES } from '../history';
 import { keyOf } from '../names';
+import { noteSchema } from '../notes';
 import { decisionSchema, tokenSchema } from '../records';
 import { queueEntrySchema, rowSchema } from '../row';
 import { findingsSchema, reviewSchema } from '../verdict';
@@ -84,6 +85,8 @@ export type FileAgent = z.infer<typeof fileAgentSchema>;
 const connectedAgentSchema = z.extend(trackSchema, {
   kind: z.literal('connected'),
   workId: z.string(),
+  /** The messages that it has yet to hear, and the last one that history knows of. */
+  messages: z.object({ waiting: z.array(noteSchema), last: z.number() }),
   gate: z.nullable(gateSchema),
 });
 export type ConnectedAgent = z.infer<typeof connectedAgentSchema>;
@@ -93,10 +96,17 @@ export type Tracked = FileAgent | ConnectedAgent;
 /** Agents by key, in the order in which they first appeared. */
 export type Memory = ReadonlyMap<string, Tracked>;
 
+export const NO_MESSAGES = { waiting: [], last: 0 };
+
 export const MEMORY_FORMAT = format(
   z.object({ agents: z.array(z.discriminatedUnion('kind', [fileAgentSchema, connectedAgentSchema])) }),
   ({ agents }) => ({
-    agents: eachStored(agents, ({ run, ...rest }) => ({ ...rest, kind: run ? 'connected' : 'file', workId: run })),
+    agents: eachStored(agents, ({ run, ...rest }) => ({
+      ...rest,
+      kind: run ? 'connected' : 'file',
+      workId: run,
+      messages: NO_MESSAGES,
+    })),
   }),
 );
 

@@ -9,14 +9,15 @@ export interface Need extends Omit<Halt, 'cause'> {
   cause: Halt['cause'] | 'waits-for-nobody' | 'waits-in-a-circle';
 }
 
-/** `says` follows the agent's id. `advice` holds while its session is open. */
-export const NEED_WORDS: Record<Need['cause'], { says: string; advice: string }> = {
-  question: { says: 'asks a question', advice: 'Answer it in its terminal.' },
-  'turn-ended': { says: 'ended its turn', advice: 'Tell it in its terminal to go on.' },
-  interrupted: { says: 'was interrupted', advice: 'Tell it in its terminal to go on.' },
+/** `says` follows the agent's id. `advice` is for when the window has no button for it. */
+export const NEED_WORDS: Record<Need['cause'], { says: string; advice: string; repliable?: true }> = {
+  question: { says: 'asks a question', advice: 'Answer it in its terminal.', repliable: true },
+  'turn-ended': { says: 'ended its turn', advice: 'Tell it in its terminal to go on.', repliable: true },
+  interrupted: { says: 'was interrupted', advice: 'Tell it in its terminal to go on.', repliable: true },
   cleared: { says: 'lost its conversation', advice: 'Give its work to a fresh worker.' },
-  error: { says: 'got an error from the model', advice: 'Tell it in its terminal to try again.' },
-  limit: { says: 'reached a limit', advice: 'Tell it to go on when the limit lifts.' },
+  error: { says: 'got an error from the model', advice: 'Tell it in its terminal to try again.', repliable: true },
+  limit: { says: 'reached a limit', advice: 'Tell it to go on when the limit lifts.', repliable: true },
+  cap: { says: 'has spent its cap', advice: 'Raise the cap, or stop it.' },
   'other-payer': { says: 'would be paid by another account', advice: 'Resume if that account may pay.' },
   'not-enforced': { says: 'is not enforced', advice: 'Watch it in its terminal.' },
   'waits-for-nobody': { says: 'waits in vain', advice: 'Start that agent, or stop this one.' },

@@ -1,6 +1,6 @@
 // What the reducers of both kinds of agent share: taking in a row, and opening and closing a gate.
 import type { HistoryEntry, HistoryEvent } from '../history';
-import type { AgentRecord, Decision } from '../records';
+import { notesOf, type AgentRecord, type Decision } from '../records';
 import { shownStage, writtenAt, type Row } from '../row';
 import { gateEvent } from './events';
 import type { FileAgent, Gate, Moment, Track, Tracked } from './memory';
@@ -81,7 +81,6 @@ export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass
   if (!gate) return agent;
   pass.events.push(gateEvent(agent, gate, outcome, pass.now));
   const received = outcome === 'received' ? gate.decision : null;
-  const notes = [gate.review?.notes, gate.review?.notes.includes(received?.note ?? '') ? '' : received?.note];
   return {
     ...agent,
     gate: null,
@@ -89,9 +88,7 @@ export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass
     passed: received || letThrough ? [...agent.passed, passKey(gate)].slice(-PASSED_KEPT) : agent.passed,
     skipped: outcome === 'skipped' ? [...new Set([...agent.skipped, gate.stage])] : agent.skipped,
     sentBack:
-      received?.action === 'redo'
-        ? { stage: gate.stage, hash: gate.hash, notes: notes.filter(Boolean).join('\n\n') }
-        : agent.sentBack,
+      received?.action === 'redo' ? { stage: gate.stage, hash: gate.hash, notes: notesOf(received) } : agent.sentBack,
   };
 }
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { keyOf } from '../../shared/names';
 import { timestamp } from '../../shared/text';
 import { StateFolder } from '../../state/folder';
-import { readRange, unlessMissing, withRegularFile } from '../../state/read';
+import { readLastLines } from '../../state/read';
 import { maskSecrets } from '../../state/secrets';
 import { makeDir } from '../../state/write';
 import type { MissionHost } from './host';
@@ -23,11 +23,5 @@ export function activityLogger({ folder, problems, clock }: MissionHost, mission
     });
 }
 
-export function readActivity(folder: StateFolder, missionId: string, agentId: string): string {
-  const tail = (fd: number, size: number): string => {
-    const text = readRange(fd, Math.max(0, size - TAIL_BYTES), size).toString();
-    return size > TAIL_BYTES ? text.slice(text.indexOf('\n') + 1) : text;
-  };
-  const file = activityFile(folder, missionId, agentId);
-  return unlessMissing(() => withRegularFile(file, fs.constants.O_RDONLY, tail)) ?? '';
-}
+export const readActivity = (folder: StateFolder, missionId: string, agentId: string): string =>
+  readLastLines(activityFile(folder, missionId, agentId), TAIL_BYTES);

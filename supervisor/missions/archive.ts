@@ -8,6 +8,7 @@ import { keyOf } from '../../shared/names';
 import { dollars, fenced, timestamp } from '../../shared/text';
 import { ownDir } from '../../state/folder';
 import { exportHistory } from '../../state/history-export';
+import { journalFile } from '../../state/journal';
 import { moveOutputs } from '../../state/outputs';
 import { peekPrivate, writePrivate } from '../../state/private-file';
 import { namesIn, readNamedFile, unlessMissing } from '../../state/read';
@@ -28,6 +29,7 @@ export async function vacate(host: MissionHost, agentId: string, destination: st
   moveOutputs(host.folder, agentId, destination);
   await host.remove(agentId);
   for (const kind of ['agents', 'activity', 'plans'] as const) removeFile(host.folder.fileOf(kind, agentId));
+  removeFile(journalFile(host.folder, agentId));
   host.changed();
 }
 

@@ -3,6 +3,7 @@ import type { Assignment } from '../../shared/mission/assignment';
 import { brief, type HandedOver } from '../../shared/mission/brief';
 import { agentIn, dependenciesOf } from '../../shared/mission/implied';
 import type { Launch } from '../../shared/mission/launched';
+import { pastOf } from '../../shared/mission/resumption';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { stageRef } from '../../shared/names';
 import { readOutput, resolveRef } from '../../state/outputs';
@@ -31,11 +32,13 @@ export function briefFor(host: MissionHost, launch: Launch, agent: MissionAgent,
   const known = host.known(agent.id);
   const row = host.record(agent.id)?.row ?? (launch.adopted ? known?.row : undefined);
   const earlier = row ? outputsOf(agent.id, row.stage) : [];
-  if (row && known?.sentBack?.stage === row.stage) {
+  // A connected agent's record has every note.
+  if (row && known?.kind === 'file' && known.sentBack?.stage === row.stage) {
     earlier.push({ title: `Why stage ${row.stage} was sent back`, file: '', text: known.sentBack.notes });
   }
   const approved = dependenciesOf(agent).flatMap(({ agentId, stage }) =>
     outputsOf(agentId, stage ?? agentIn(launch.mission, agentId)?.stages.length ?? 0),
   );
-  return brief(agent.id, assignment, approved, earlier, row !== undefined);
+  const prompt = brief(agent.id, assignment, approved, earlier, row !== undefined);
+  return [prompt, ...pastOf(host.record(agent.id))].join('\n\n');
 }

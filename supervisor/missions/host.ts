@@ -4,10 +4,11 @@ import { keyOf } from '../../shared/names';
 import type { AgentRecord, ProcessRef } from '../../shared/records';
 import { isFinished, type Row } from '../../shared/row';
 import type { Settings } from '../../shared/settings';
-import type { Situation, WorkerState } from '../../shared/supervision/condition';
+import { isInTerminal, type Situation, type WorkerState } from '../../shared/supervision/condition';
 import type { Tracked } from '../../shared/supervision/memory';
 import { StateFolder } from '../../state/folder';
 import type { History } from '../../state/history';
+import { isAlive } from '../../state/processes';
 import { Agents } from '../agents';
 import type { Basics } from '../basics';
 import type { Clock } from '../clock';
@@ -47,6 +48,10 @@ export class MissionHost {
 
   assignment(agentId: string): Assignment | null {
     return this.#agents.assignmentOf(agentId);
+  }
+
+  isInTerminal(agentId: string): boolean {
+    return isInTerminal(this.record(agentId), isAlive);
   }
 
   /** As last seen. */

@@ -47,6 +47,12 @@ export class Launches {
     return launch;
   }
 
+  inProgress(id: string): Launch {
+    const launch = this.get(id);
+    if (launch.state === 'archiving') throw new Error('This mission is partly archived. Press Archive to finish.');
+    return launch;
+  }
+
   holding(agentId: string): Launch | undefined {
     return this.launched.find(({ mission }) => agentIn(mission, agentId));
   }

@@ -1,31 +1,39 @@
 // The operator's commands on missions.
+import type { Request } from '../../shared/ipc';
 import PQueue from 'p-queue';
-import { defaultRunner } from '../../adapters/registry';
+import type { Continuation } from '../../shared/ipc';
 import { isReady } from '../../shared/mission/assignment';
 import { agentIn } from '../../shared/mission/implied';
 import type { LandingChoice, LandingOrder, LandingOutcome, LandingPreview } from '../../shared/mission/landing';
 import { newLaunch, type Launch } from '../../shared/mission/launched';
-import type { Member } from '../../shared/mission/members';
+import { WORKER_STATES, type Member } from '../../shared/mission/members';
 import type { Mission } from '../../shared/mission/schema';
 import type { MissionView } from '../../shared/mission/views';
 import { keyOf } from '../../shared/names';
 import type { BackendName } from '../../shared/payer';
 import { release } from '../../shared/record-steps';
-import { mayContinue, type WorkerFacts } from '../../shared/supervision/condition';
+import type { WorkerFacts } from '../../shared/supervision/condition';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
 import { newId } from '../../state/write';
-import { adoptLoginEnvironment } from '../../system/environment';
 import { readActivity } from './activity-log';
 import { archive } from './archive';
 import { briefFor } from './briefing';
 import { openApprovedCode } from './combine';
+import {
+  continueAgent,
+  describeContinuation,
+  holdsOthersBack,
+  pauseAgent,
+  resumeAgent,
+  type MissionParts,
+} from './continuing';
 import type { MissionHost } from './host';
 import { land } from './landing';
 import { previewLanding } from './landing-preview';
 import { Launches } from './launches';
-import { adoption, begin, relocate } from './launching';
+import { begin, relocate } from './launching';
 import { reopenOnObstacle, settleByHand } from './obstacles';
 import { isBlocked, Scheduler } from './scheduler';
 import { membersOf, viewOf } from './views';
@@ -64,7 +72,7 @@ export class Missions {
   /** By agent key. */
   get workers(): Map<string, WorkerFacts> {
     const factsOf = ({ agentId, state }: Member): WorkerFacts => ({
-      state: state === 'pending' ? 'awaited' : state === 'running' ? 'running' : 'none',
+      state: WORKER_STATES[state],
       note: this.#scheduler.noteOf(agentId),
     });
     const members = this.#launches.launched.flatMap((launch) => launch.members);
@@ -98,10 +106,10 @@ export class Missions {
   }
 
   async resume(missionId: string): Promise<void> {
-    const { members } = this.#inProgress(missionId);
+    const { members } = this.#launches.inProgress(missionId);
     for (const { agentId, state } of members)
       if (state === 'pending' && this.#host.record(agentId)?.halt) await this.#lift(agentId);
-    this.#launches.change(this.#inProgress(missionId).id, { state: 'running' });
+    this.#launches.change(this.#launches.inProgress(missionId).id, { state: 'running' });
     this.#host.changed();
   }
 
@@ -118,45 +126,27 @@ export class Missions {
     await Promise.allSettled([this.#scheduler.stopAll(), ...[...this.#gitWork.values()].map(({ settled }) => settled)]);
   }
 
-  describeContinuation(agentId: string) {
-    const launch = this.#launches.holding(agentId);
-    const workspace = launch?.mission.workspace ?? this.#host.record(agentId)?.owner?.cwd ?? '';
-    return {
-      workspace,
-      inMission: launch !== undefined,
-      backend: launch?.backend ?? null,
-      paidBy: launch?.paidBy ?? null,
-    };
+  describeContinuation(agentId: string): Promise<Continuation> {
+    return describeContinuation(this.#parts, agentId);
   }
 
-  /** Gives the agent's row to a fresh worker. Retry is the same thing, after an error. */
-  continueAgent(agentId: string, workspace: string, backend: BackendName): Promise<void> {
-    return this.#claim(async () => {
-      const held = this.#launches.holding(agentId);
-      const members = held ? membersOf(this.#host, this.#launches, this.#inProgress(held.id)) : [];
-      const halted = members.some((member) => keyOf(member.agentId) === keyOf(agentId) && member.state === 'halted');
-      const agent = this.#host.current(agentId);
-      const situation =
-        agent && !agent.hidden && this.#host.situation(agentId, this.workers.get(keyOf(agentId))?.state);
-      if (!halted && !(situation && mayContinue(situation)))
-        throw new Error(`${agentId} is not halted, so there is nothing to continue.`);
-      if (held && this.#holdsOthersBack(held, agentId))
-        throw new Error(`The mission "${held.mission.name}" is paused. Resume it under Missions.`);
-      await adoptLoginEnvironment();
-      await defaultRunner(this.#host.settings());
-      const launch = held ?? (await adoption(this.#host, agentId, workspace, backend));
-      await this.#scheduler.stop(agentId);
-      await this.#release(agentId);
-      const latest = held ? this.#launches.get(launch.id) : launch;
-      this.#launches.save({ ...latest, state: 'running', backend: launch.backend ?? backend });
-      this.#launches.changeMember(launch.id, agentId, { state: 'pending', error: null });
-    });
+  continueAgent(request: Request<'continueAgent'>): Promise<void> {
+    return this.#claim(() => continueAgent(this.#parts, request));
+  }
+
+  async pauseAgent(agentId: string): Promise<void> {
+    await pauseAgent(this.#parts, agentId).finally(() => this.#host.changed());
+  }
+
+  /** With `capUsd`, under a higher cap. */
+  resumeAgent(agentId: string, capUsd?: number): Promise<void> {
+    return this.#claim(() => resumeAgent(this.#parts, agentId, capUsd));
   }
 
   /** The agent becomes the operator's to run, so we do not also launch it. */
   async briefForTerminal(agentId: string): Promise<string> {
     const launch = this.#launches.holding(agentId);
-    const agent = launch && agentIn(this.#inProgress(launch.id).mission, agentId);
+    const agent = launch && agentIn(this.#launches.inProgress(launch.id).mission, agentId);
     if (!launch || !agent) throw new Error(`${agentId} is not in a mission.`);
     await this.#claim(async () => {
       this.#host.current(agentId);
@@ -197,14 +187,14 @@ export class Missions {
 
   askToResolve(missionId: string, agentId: string): Promise<void> {
     return this.#withGit(missionId, async (signal) => {
-      const code = await openApprovedCode(this.#launches, this.#inProgress(missionId).id, signal);
+      const code = await openApprovedCode(this.#launches, this.#launches.inProgress(missionId).id, signal);
       // A complete agent's worker may still be saying its last words.
       if (this.#host.current(agentId)?.row.status === 'complete') await this.#scheduler.stop(agentId);
       await reopenOnObstacle(this.#host, this.#launches, code, agentId);
       this.#host.current(agentId);
       const manual = this.#launches.member(missionId, agentId).state === 'manual';
       this.#launches.changeMember(missionId, agentId, { state: manual ? 'manual' : 'pending', error: null });
-      if (!this.#holdsOthersBack(this.#launches.get(missionId), agentId)) await this.resume(missionId);
+      if (!holdsOthersBack(this.#launches.get(missionId), agentId)) await this.resume(missionId);
     });
   }
 
@@ -233,17 +223,8 @@ export class Missions {
     });
   }
 
-  #inProgress(missionId: string): Launch {
-    const launch = this.#launches.get(missionId);
-    if (launch.state === 'archiving') throw new Error('This mission is partly archived. Press Archive to finish.');
-    return launch;
-  }
-
-  /** Resuming it for one agent's sake would start others too. */
-  #holdsOthersBack({ state, members }: Launch, agentId: string): boolean {
-    return (
-      state === 'paused' && members.some((each) => each.state === 'pending' && keyOf(each.agentId) !== keyOf(agentId))
-    );
+  get #parts(): MissionParts {
+    return { host: this.#host, launches: this.#launches, scheduler: this.#scheduler };
   }
 
   async #halt(missionId: string, state: 'paused' | 'archiving'): Promise<void> {

@@ -1,12 +1,15 @@
 // Prepares each agent that is ready, starts its worker, and follows that to its end.
+import type { Worker } from '../../adapters/runner';
 import { defaultRunner } from '../../adapters/registry';
 import { isPast } from '../../shared/approval';
 import { isReady } from '../../shared/mission/assignment';
 import { DEFAULT_PARALLEL, dependenciesOf } from '../../shared/mission/implied';
-import type { Launch, Member } from '../../shared/mission/launched';
+import { capOf, type Launch, type Member } from '../../shared/mission/launched';
 import type { Obstacle } from '../../shared/mission/obstacles';
+import { resumption } from '../../shared/mission/resumption';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf, type Dependency } from '../../shared/names';
+import { unheard, WAKING } from '../../shared/notes';
 import { isFinished } from '../../shared/row';
 import { messageOf } from '../../shared/text';
 import { maskSecrets } from '../../state/secrets';
@@ -28,6 +31,7 @@ interface Active {
   note: string | null;
   /** Cancels the timer that will end a worker whose work is over. */
   spare: (() => void) | null;
+  worker: Worker | null;
 }
 
 const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
@@ -55,6 +59,9 @@ export class Scheduler {
   readonly #launches: Launches;
   /** Each agent that is being prepared or has a worker. None of it makes any other command wait. */
   readonly #active = new Map<string, Active>();
+
+  /** What each agent was last woken for, so that one which does not take it up is not woken for ever. */
+  readonly #wokenFor = new Map<string, string>();
 
   constructor(host: MissionHost, launches: Launches) {
     this.#host = host;
@@ -100,6 +107,7 @@ export class Scheduler {
     const host = this.#host;
     const obstacles = this.#launches.obstacles(missionId);
     for (const agent of this.#launches.get(missionId).mission.agents) {
+      this.#rouse(missionId, agent.id);
       const launch = this.#launches.get(missionId);
       const { state, error } = this.#launches.member(missionId, agent.id);
       if (state === 'running') this.#endIfOver(agent.id);
@@ -126,6 +134,20 @@ export class Scheduler {
     await this.#active.get(keyOf(agent.id))?.settled;
   }
 
+  /** A message or a decision takes up a conversation that has come to rest. */
+  #rouse(missionId: string, agentId: string): void {
+    const { state } = this.#launches.member(missionId, agentId);
+    const record = this.#host.record(agentId);
+    const move = (to: Member['state']): void => this.#launches.changeMember(missionId, agentId, { state: to });
+    if (!record || state === 'manual' || state === 'pending' || state === 'ended') return;
+    if (isFinished(record.row) || record.dismissed) return void (state !== 'running' && move('ended'));
+    const call = [unheard(record).at(-1)?.id, this.#host.known(agentId)?.gate?.decision?.gateId].filter(Boolean).join();
+    if (!call || call === this.#wokenFor.get(keyOf(agentId)) || record.halt?.cause === 'cap') return;
+    if (state === 'resting') move('pending');
+    if (state === 'resting' || this.#active.get(keyOf(agentId))?.worker?.wake(WAKING))
+      this.#wokenFor.set(keyOf(agentId), call);
+  }
+
   /** A server that a worker left in the background would keep it, and its place, for ever. */
   #endIfOver(agentId: string): void {
     const active = this.#active.get(keyOf(agentId));
@@ -145,16 +167,17 @@ export class Scheduler {
       this.#active.delete(keyOf(agent.id));
       this.#host.changed();
     });
-    this.#active.set(keyOf(agent.id), { control, settled, note: null, spare: null });
+    this.#active.set(keyOf(agent.id), { control, settled, note: null, spare: null, worker: null });
     this.#host.problems.withdraw(startTopic(agent.id));
   }
 
   #onFailure(missionId: string, agentId: string, cause: unknown, { aborted }: AbortSignal): void {
-    const manual = this.#launches.member(missionId, agentId).state === 'manual';
-    const waits = cause instanceof StartConflict || this.#launches.get(missionId).state !== 'running';
+    const { state } = this.#launches.member(missionId, agentId);
+    const waits =
+      cause instanceof StartConflict || state === 'paused' || this.#launches.get(missionId).state !== 'running';
     const error = aborted ? 'It was stopped while its worktree was being prepared.' : messageOf(cause);
     this.#launches.changeMember(missionId, agentId, {
-      state: manual ? 'manual' : waits ? 'pending' : 'ended',
+      state: state === 'manual' || state === 'paused' ? state : waits ? 'pending' : 'ended',
       error: waits ? null : error,
     });
     if (!aborted)
@@ -167,9 +190,7 @@ export class Scheduler {
     const { mission } = launch;
     const { costUsd: spent, attempts } = launches.member(missionId, agent.id);
     launches.changeMember(missionId, agent.id, { state: 'running', attempts: attempts + 1, error: null });
-    const cap = agent.budget_usd ?? mission.budget_usd;
-    if (cap !== undefined && spent >= cap)
-      throw new Error(`It has spent its cap of $${cap}. Use Copy prompt to go on in a terminal.`);
+    const cap = capOf(mission, agent);
     const apiKey = launch.backend === 'api' ? host.apiKey() : null;
     if (launch.backend === 'api' && !apiKey) throw new Error('No API key is set. Save one in Settings.');
     const assignment = await prepare({ host, launches, missionId, agent, signal });
@@ -179,9 +200,16 @@ export class Scheduler {
     signal.throwIfAborted();
 
     const log = activityLogger(host, missionId, agent.id);
+    const ending = { host, launches, missionId, agentId: agent.id, assignment, log };
+    if (cap !== undefined && spent >= cap) return endWorker(ending, { cause: '', kind: 'cap' });
+    const record = host.record(agent.id);
+    const session = record?.conversation?.session;
+    const resumes = record && session && runner.canResume(session) ? session : null;
     const worker = runner.startWorker({
       agentId: agent.id,
-      brief: briefFor(host, launch, agent, assignment),
+      brief: record && resumes ? resumption(record, assignment) : briefFor(host, launch, agent, assignment),
+      // A terminal may still have that conversation open.
+      resume: resumes ? { session: resumes, copy: record?.conversation?.wakes === true } : null,
       cwd: assignment.folder,
       stateDir: host.folder.root,
       mark: markOf(launch, agent.id, attempts + 1),
@@ -196,13 +224,12 @@ export class Scheduler {
       onCost: (usd) =>
         host.problems.attempt('cost', () => launches.changeMember(missionId, agent.id, { costUsd: spent + usd })),
     });
-    log(`Worker ${attempts + 1} started.`);
+    const active = this.#active.get(keyOf(agent.id));
+    if (active) active.worker = worker;
+    log(`Worker ${attempts + 1} ${resumes ? 'took up the conversation' : 'started'}.`);
     signal.addEventListener('abort', () => worker.stop());
     const end = await worker.ended;
-    await endWorker(
-      { host, launches, missionId, agentId: agent.id, assignment, log },
-      { ...end, cause: maskSecrets(end.cause) },
-    );
+    await endWorker(ending, { ...end, cause: maskSecrets(end.cause) });
   }
 
   #note(agentId: string, note: string | null): void {

@@ -1,45 +1,13 @@
 // Each way that a real worker can stop, with the real supervisor and no window.
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, vi } from 'vitest';
-import { callsOf } from '../../shared/attention';
-import { test as base } from '../../testing/each-sandbox';
+import { expect } from 'vitest';
 import { oneGate } from '../../testing/mission';
-import { aos, held, say, startModel, tool, work } from '../../testing/model';
-import { CLAUDE, sleep, until } from '../../testing/sandbox';
-import { supervise } from '../../testing/supervised';
+import { aos, held, tool, work } from '../../testing/model';
+import { CLAUDE, sleep } from '../../testing/sandbox';
+import { as, soon, start, test } from '../../testing/workers';
 
-vi.setConfig({ testTimeout: 90_000 });
-
-const start = (agent_id) => aos('start', { agent_id });
-const as = (id) => `You are ${id},`;
-const soon = (check) => until(check, 40_000);
 const KEY_IN_SETTINGS = { env: { ANTHROPIC_API_KEY: 'sk-from-settings' } };
-
-const test = base.skipIf(process.platform === 'win32').extend({
-  /** `told` has the title of each notification that is due, once. */
-  scene: async ({ box }, provide) => {
-    const model = await startModel();
-    const setEnv = (values) => [box.env, process.env].forEach((env) => Object.assign(env, values));
-    setEnv({
-      ANTHROPIC_BASE_URL: model.url,
-      AGENTICOS_CLAUDE_PATH: CLAUDE,
-      CLAUDE_CODE_OAUTH_TOKEN: 'test-login',
-      CLAUDE_CODE_MAX_RETRIES: '3',
-    });
-    const calls = new Map();
-    const onChange = ({ cards }) => cards.flatMap(callsOf).forEach(({ key, title }) => calls.set(key, title));
-    const app = await supervise(box, { onChange, apiKey: () => 'sk-ours' });
-    const launch = (ids, backend = 'claude', fields = {}) =>
-      app.launchMission({
-        mission: { name: 'Team', workspace: box.work, parallel: 1, agents: ids.map((id) => oneGate(id)), ...fields },
-        backend,
-      });
-    await provide({ box, model, app, launch, setEnv, told: () => [...calls.values()] });
-    await app.quit();
-    model.close();
-  },
-});
 
 test('a 401 at launch gives a card with the cause', async ({ scene: { model, app, launch, told } }) => {
   model.script(as('A'), [{ status: 401 }]);
@@ -57,7 +25,7 @@ test('retries are shown; a limit pauses the mission, and one click resumes it', 
   await launch(['A', 'B']);
   await soon(() => app.card('A').warnings.includes('The model answered 429. Trying again, 1 of 3.'));
   retry.release({ status: 429 });
-  await soon(() => app.mission().state === 'paused' && app.card('A').awaitsWorker);
+  await soon(() => app.mission().state === 'paused' && app.card('A').worker === 'awaited');
   expect(app.card('A')).toMatchObject({ state: 'needs-you', need: { cause: 'limit' } });
   expect([app.member('B').state, model.requestsOf(as('B')), told()]).toEqual(['queued', [], ['A reached a limit']]);
 
@@ -65,14 +33,6 @@ test('retries are shown; a limit pauses the mission, and one click resumes it', 
   await app.resumeMission({ missionId: app.card('A').missionId });
   await soon(() => app.card('A').gate);
   expect(told()).toEqual(['A reached a limit', 'A needs you']);
-});
-
-test("a worker's question is on its card", async ({ scene: { model, app, launch, told } }) => {
-  model.script(as('A'), [start('A'), say('Which database should I use?')]);
-  await launch(['A']);
-  await soon(() => app.card('A').state === 'error');
-  expect(app.card('A').error).toContain('Which database should I use?');
-  expect(told()).toHaveLength(1);
 });
 
 test('a finished worker with a server in the background gives up its place', async ({ scene }) => {
@@ -131,7 +91,7 @@ test("a worker that the project's own key would pay for waits for consent", asyn
   box.write(path.join(box.work, '.claude/settings.json'), KEY_IN_SETTINGS);
   model.script(as('A'), [start('A'), held().reply]);
   await launch(['A', 'B']);
-  await soon(() => app.card('A').awaitsWorker);
+  await soon(() => app.card('A').worker === 'awaited');
   expect(app.card('A').need.text).toMatch(/would use the API key in .*, not your Claude Code login/);
   expect(app.mission()).toMatchObject({ state: 'paused', paidBy: 'key' });
   expect(told()).toEqual(['A would be paid by another account']);
