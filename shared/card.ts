@@ -4,7 +4,6 @@ import type { Note } from './notes';
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
-import type { WorkerState } from './supervision/condition';
 import type { Need } from './supervision/needs';
 import type { ToolCall } from './tool-call';
 import type { Findings, Review, Verdict } from './verdict';
@@ -31,6 +30,12 @@ export type CardState =
   | 'error'
   | 'stopped'
   | 'done';
+
+/**
+ * `awaited`: its mission will give it a worker when that is resumed, or has room. `resting`: its worker ended its turn,
+ * and goes on when the operator answers. `paused`: the operator has paused this one agent.
+ */
+export type WorkerState = 'none' | 'awaited' | 'running' | 'resting' | 'paused';
 
 export interface GateView {
   id: string;

@@ -1,4 +1,5 @@
 // The state of every agent: what the folder holds, and what is remembered of it. Events come in here, and all else reads it.
+import type { WorkerState } from '../shared/card';
 import type { Assignment } from '../shared/mission/assignment';
 import { keyOf, parseDependency } from '../shared/names';
 import { dismiss } from '../shared/record-steps';
@@ -12,7 +13,7 @@ import {
 } from '../shared/records';
 import { isFinished, shownStage, type Row } from '../shared/row';
 import { hide } from '../shared/supervision/commands';
-import type { Situation, WorkerState } from '../shared/supervision/condition';
+import type { Situation } from '../shared/supervision/condition';
 import { noteTaken } from '../shared/supervision/delivery';
 import { gateEvent } from '../shared/supervision/events';
 import { withAgent, type Memory, type Moment, type Tracked } from '../shared/supervision/memory';

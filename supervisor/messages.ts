@@ -1,8 +1,9 @@
 // The operator's messages to an agent. They wait in its record until its session takes them.
+import type { WorkerState } from '../shared/card';
 import type { Handlers } from '../shared/ipc';
 import { MESSAGE_CHARS, withNote, type Note } from '../shared/notes';
 import type { AgentRecord } from '../shared/records';
-import { whyNoMessages, type WorkerState } from '../shared/supervision/condition';
+import { whyNoMessages } from '../shared/supervision/condition';
 import { changeRecord } from '../state/records';
 import { newId, writeAtomic } from '../state/write';
 import type { Agents } from './agents';

@@ -1,17 +1,11 @@
 // The one state that an agent is in, and so what the operator may do with it. Cards, missions and commands all ask here.
-import type { CardState } from '../card';
+import type { CardState, WorkerState } from '../card';
 import { pausesMission } from '../halt';
 import type { Activity, AgentRecord, PermissionRequest, ProcessRef } from '../records';
 import { isFinished, saysWaitingForWork } from '../row';
 import { unanswered } from './delivery';
 import type { Delivery, Tracked } from './memory';
 import type { Need } from './needs';
-
-/**
- * `awaited`: its mission will give it a worker when that is resumed, or has room. `resting`: its worker ended its turn,
- * and goes on when the operator answers. `paused`: the operator has paused this one agent.
- */
-export type WorkerState = 'none' | 'awaited' | 'running' | 'resting' | 'paused';
 
 export interface WorkerFacts {
   state: WorkerState;

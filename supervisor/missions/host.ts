@@ -1,10 +1,11 @@
 // All that missions may use of the supervisor.
+import type { WorkerState } from '../../shared/card';
 import type { Assignment } from '../../shared/mission/assignment';
 import { keyOf } from '../../shared/names';
 import type { AgentRecord, ProcessRef } from '../../shared/records';
 import { isFinished, type Row } from '../../shared/row';
 import type { Settings } from '../../shared/settings';
-import { isInTerminal, type Situation, type WorkerState } from '../../shared/supervision/condition';
+import { isInTerminal, type Situation } from '../../shared/supervision/condition';
 import type { Tracked } from '../../shared/supervision/memory';
 import { StateFolder } from '../../state/folder';
 import type { History } from '../../state/history';
