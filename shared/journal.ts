@@ -4,7 +4,7 @@ import { format } from './format';
 
 const common = { at: z.number(), workId: z.string(), stage: z.int() };
 
-const endingSchema = z.object({
+export const endingSchema = z.object({
   /** `background`: it goes on, and a later entry may say how it ended. */
   outcome: z.enum(['ok', 'failed', 'interrupted', 'background']),
   /** Null for a call that is no command, or whose session did not say. */
@@ -16,17 +16,24 @@ export type Ending = z.infer<typeof endingSchema>;
 
 const entrySchema = z.discriminatedUnion('type', [
   z.object({ ...common, type: z.literal('said'), text: z.string() }),
-  z.object({ ...common, type: z.literal('call'), id: z.string(), isCommand: z.boolean(), text: z.string() }),
+  z.object({
+    ...common,
+    type: z.literal('call'),
+    id: z.string(),
+    kind: z.enum(['command', 'edit', 'call']),
+    text: z.string(),
+  }),
   z.extend(endingSchema, { ...common, type: z.literal('ending'), id: z.string() }),
 ]);
 export type JournalEntry = z.infer<typeof entrySchema>;
 export const JOURNAL_FORMAT = format(entrySchema);
 
 export interface Step {
-  kind: 'said' | 'command' | 'call';
+  kind: 'said' | 'command' | 'edit' | 'call';
   at: number;
   stage: number;
   text: string;
+  inBackground?: boolean;
   /** Null while it runs, and for a call that was refused. */
   ending: (Ending & { at: number }) | null;
 }
@@ -39,9 +46,10 @@ export function stepsOf(entries: JournalEntry[]): Step[] {
     const { at, stage } = entry;
     if (entry.type === 'ending') {
       const call = calls.get(entry.id);
+      if (call && entry.outcome === 'background') call.inBackground = true;
       if (call) call.ending = { at, outcome: entry.outcome, code: entry.code, output: entry.output };
     } else if (entry.type === 'call') {
-      const call: Step = { kind: entry.isCommand ? 'command' : 'call', at, stage, text: entry.text, ending: null };
+      const call: Step = { kind: entry.kind, at, stage, text: entry.text, ending: null };
       if (!calls.has(entry.id)) steps.push(call);
       calls.set(entry.id, calls.get(entry.id) ?? call);
     }

@@ -1,4 +1,5 @@
 // Writes down what a supervised agent says and does.
+import path from 'node:path';
 import type { SessionEvent } from '../../adapters/session';
 import type { JournalEntry } from '../../shared/journal';
 import type { AgentRecord } from '../../shared/records';
@@ -6,6 +7,7 @@ import { clip } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
 import type { StateFolder } from '../../state/folder';
 import { appendToJournal } from '../../state/journal';
+import { isInside } from '../../state/read';
 import { logError } from '../../system/log';
 
 const TEXT_CHARS = 4000;
@@ -31,6 +33,14 @@ export function journalEvent(folder: StateFolder, record: AgentRecord, event: Se
   if (kind === 'turn-ended') journalWords(folder, record, event.said);
   if (kind !== 'before-call' || event.mayWait || call.findsTools) return;
   const isCommand = call.kind === 'command';
+  // An edit elsewhere, such as of its own plan, leaves the work as it was.
+  const edits = call.kind === 'edit' && isInside(event.cwd, path.resolve(event.cwd, call.subject));
   const text = isCommand ? clip(call.subject, TEXT_CHARS) : describeCall(call);
-  write(folder, record, { ...stampOf(record), type: 'call', id: call.id, isCommand, text });
+  write(folder, record, {
+    ...stampOf(record),
+    type: 'call',
+    id: call.id,
+    kind: isCommand ? 'command' : edits ? 'edit' : 'call',
+    text,
+  });
 }
