@@ -34,12 +34,25 @@ export const newWorktree = (base: string, builtOn: string[]): Worktree => ({
   setup: null,
 });
 
+const stageSchema = z.object({
+  label: z.string(),
+  gate: z.boolean(),
+  check: z.string(),
+  /** The commands that the app runs at the gate, and how often a failure goes back to the agent by itself. */
+  run: z.array(z.string()),
+  retries: z.int(),
+  /** The work that must be approved before it begins. */
+  after: z.array(z.string()),
+});
+
 const assignmentSchema = z.object({
   missionId: tokenSchema,
   mission: z.string(),
+  goal: z.string(),
   domain: rowSchema.shape.domain,
+  role: z.string(),
   task: z.string(),
-  stages: z.array(z.object({ label: z.string(), gate: z.boolean(), check: z.string() })),
+  stages: z.array(stageSchema),
   owns: z.array(z.string()),
   /** Where the agent works: the workspace, or its place in the agent's worktree. */
   folder: z.string(),
@@ -50,6 +63,9 @@ export type Assignment = z.infer<typeof assignmentSchema>;
 
 export const ASSIGNMENT_FORMAT = format(assignmentSchema, ({ base, ...rest }) => ({
   ...rest,
+  goal: '',
+  role: '',
+  stages: (rest.stages as object[]).map((stage) => ({ ...stage, run: [], retries: 0, after: [] })),
   worktree: base && { ...newWorktree(String(base), []), next: null },
 }));
 

@@ -29,9 +29,16 @@ export function brief(
   earlier: HandedOver[],
   resuming: boolean,
 ): string {
-  const stages = assignment.stages.map(({ label, gate, check }, at) => {
+  const stages = assignment.stages.map(({ label, gate, check, run }, at) => {
     const verb = gate ? 'gate' : at === assignment.stages.length - 1 ? 'done' : 'stage';
-    return `${at + 1}. ${label}. End it with \`${verb}\`.${check ? ` The operator will check: ${check}` : ''}`;
+    return [
+      `${at + 1}. ${label}. End it with \`${verb}\`.`,
+      check && ` The operator will check: ${check}`,
+      run.length > 0 &&
+        `\nAt the gate, AgenticOS runs these commands in your folder and shows the operator the results. Make them pass first:\n${fenced(run.join('\n'))}`,
+    ]
+      .filter(Boolean)
+      .join('');
   });
   const bounds = [
     `Work in ${assignment.folder}.`,
@@ -41,6 +48,8 @@ export function brief(
   ];
   return [
     `You are ${agentId}, supervised by an operator through AgenticOS, in the mission "${assignment.mission}".`,
+    ...(assignment.goal ? [`## The goal of the mission\n\n${assignment.goal}`] : []),
+    ...(assignment.role ? [`## Your role\n\n${assignment.role}`] : []),
     `## Task\n\n${assignment.task}`,
     `## Stages\n\n${stages.join('\n')}`,
     `## How to work\n\n${bounds.filter(Boolean).join(' ')}`,

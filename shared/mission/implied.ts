@@ -1,9 +1,10 @@
 // What a mission file implies for each agent.
 import { keyOf, parseDependency, type Dependency } from '../names';
 import type { Assignment } from './assignment';
-import type { Mission, MissionAgent } from './schema';
+import type { Mission, MissionAgent, MissionStage } from './schema';
 
 export const DEFAULT_PARALLEL = 3;
+export const DEFAULT_RETRIES = 1;
 
 export const dependenciesOf = (agent: MissionAgent): Dependency[] =>
   (agent.after ?? []).flatMap((text) => parseDependency(text) ?? []);
@@ -13,6 +14,8 @@ export const agentIn = (mission: Mission, agentId: string): MissionAgent | undef
 
 export const hasWorktree = (mission: Mission, agent: MissionAgent): boolean =>
   agent.worktree ?? mission.worktree ?? false;
+
+export const asksForGate = ({ gate, check, run = [] }: MissionStage): boolean => Boolean(gate || check || run.length);
 
 /** Work that others start from, or that gets merged, needs an approval whether or not the file says so. */
 function impliedGates(mission: Mission, agent: MissionAgent): Map<number, string> {
@@ -28,10 +31,13 @@ function impliedGates(mission: Mission, agent: MissionAgent): Map<number, string
 
 export function stagesOf(mission: Mission, agent: MissionAgent): Assignment['stages'] {
   const implied = impliedGates(mission, agent);
-  return agent.stages.map(({ label, gate, check = '' }, at) => ({
-    label,
-    check,
-    gate: Boolean(gate || check) || implied.has(at + 1),
+  return agent.stages.map((stage, at) => ({
+    label: stage.label,
+    check: stage.check ?? '',
+    gate: asksForGate(stage) || implied.has(at + 1),
+    run: [stage.run ?? []].flat(),
+    retries: stage.retries ?? DEFAULT_RETRIES,
+    after: stage.after ?? [],
   }));
 }
 
@@ -43,8 +49,8 @@ export const setupOf = ({ setup = [] }: Mission): string[] => [setup].flat();
 export function missionNotes(mission: Mission): string[] {
   const gates = mission.agents.flatMap((agent) =>
     [...impliedGates(mission, agent)].flatMap(([stage, why]) => {
-      const { gate, check } = agent.stages[stage - 1] ?? {};
-      return gate || check ? [] : [`Stage ${stage} of ${agent.id} will be a gate, because ${why}.`];
+      const written = agent.stages[stage - 1];
+      return written && asksForGate(written) ? [] : [`Stage ${stage} of ${agent.id} will be a gate, because ${why}.`];
     }),
   );
   const idle = setupOf(mission).length > 0 && !usesWorktrees(mission);

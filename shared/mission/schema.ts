@@ -5,7 +5,7 @@ import { DOMAINS } from '../row';
 import { modelSchema } from '../settings';
 import { between, textUpTo } from '../validation';
 
-export const PERMISSION_MODES = ['default', 'acceptEdits'] as const;
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'auto'] as const;
 
 const described = <T extends z.ZodMiniType>(schema: T, description: string): T =>
   schema.check(z.describe(description)) as T;
@@ -13,6 +13,8 @@ const words = (max: number) => textUpTo(max).check(z.trim(), z.minLength(1, 'it 
 const list = <T extends z.ZodMiniType>(item: T, max: number) => z.array(item).check(z.maxLength(max));
 
 const command = words(4000);
+const commands = z.union([command, list(command, 50)], 'give a command, or a list of commands');
+const dependencies = list(words(80), LIMITS.missionAgents);
 
 const stageSchema = z.strictObject({
   label: described(words(500), 'What the stage does'),
@@ -20,6 +22,18 @@ const stageSchema = z.strictObject({
   check: described(
     z.optional(words(LIMITS.fieldChars)),
     'Shown at the gate and given to the reviewer. Makes the stage a gate',
+  ),
+  run: described(
+    z.optional(commands),
+    'A command, or a list, that the app runs at the gate, such as npm test. Makes the stage a gate',
+  ),
+  retries: described(
+    z.optional(between(0, 20)),
+    'How many times a failed command goes back to the agent before you are asked. 1 if left out',
+  ),
+  after: described(
+    z.optional(dependencies),
+    'Work that must be approved before this stage begins: AGENT-01, or AGENT-01:2 for one stage',
   ),
 });
 
@@ -33,15 +47,13 @@ const workerOptions = {
 const agentSchema = z.strictObject({
   id: described(z.string().check(z.refine(isSafeId, `use ${ID_RULE}`)), 'Such as AGENT-01'),
   domain: z.enum(DOMAINS),
+  role: described(z.optional(words(200)), 'Its part in the team, such as Database engineer. Shown on its card'),
   task: described(words(LIMITS.fieldChars), 'What the agent is to do'),
   stages: list(stageSchema, LIMITS.stages).check(z.minLength(1, 'give at least one stage')),
-  after: described(
-    z.optional(list(words(80), LIMITS.missionAgents)),
-    'Work that must be approved first: AGENT-01, or AGENT-01:2 for one stage',
-  ),
+  after: described(z.optional(dependencies), 'Work that must be approved first: AGENT-01, or AGENT-01:2 for one stage'),
   owns: described(
     z.optional(list(words(300), 100)),
-    'The only files that it may edit: patterns with *, ?, ** and {a,b}',
+    'The only files that it may edit: patterns with *, ?, ** and {a,b}. !pattern leaves files out',
   ),
   ...workerOptions,
 });
@@ -49,15 +61,16 @@ const agentSchema = z.strictObject({
 export const missionSchema = z.strictObject({
   $schema: z.optional(z.string()),
   name: words(200),
+  goal: described(z.optional(words(LIMITS.fieldChars)), 'What the whole team is to achieve. Every agent is told'),
   workspace: described(words(4096), 'The folder that agents work in, relative to this file'),
   setup: described(
-    z.optional(z.union([command, list(command, 50)], 'give a command, or a list of commands')),
+    z.optional(commands),
     'A command, or a list, that makes each new worktree ready to work in, such as npm ci',
   ),
   parallel: described(z.optional(between(1, 32)), 'The most workers that run at once. 3 if left out'),
   permission_mode: described(
     z.optional(z.enum(PERMISSION_MODES)),
-    'acceptEdits lets workers edit files without asking',
+    'acceptEdits lets workers edit files without asking. auto lets a classifier answer routine prompts',
   ),
   allow: described(
     z.optional(list(words(500).check(z.regex(/^\w/, 'start with a tool name')), 200)),
@@ -69,6 +82,7 @@ export const missionSchema = z.strictObject({
 
 export type Mission = z.infer<typeof missionSchema>;
 export type MissionAgent = Mission['agents'][number];
+export type MissionStage = MissionAgent['stages'][number];
 
 export const KEYS = {
   mission: Object.keys(missionSchema.shape),

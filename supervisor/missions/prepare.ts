@@ -33,7 +33,9 @@ export function blockedAssignment({ id, mission }: Launch, agent: MissionAgent):
   return {
     missionId: id,
     mission: mission.name,
+    goal: mission.goal ?? '',
     domain: agent.domain,
+    role: agent.role ?? '',
     task: agent.task,
     stages: stagesOf(mission, agent),
     owns: agent.owns ?? [],
