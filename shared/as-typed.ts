@@ -14,10 +14,16 @@ export const spelled = <T extends string>(options: readonly T[], value: unknown)
 /** `unit` may stand before or after it. A comma is a decimal mark only where it cannot be a thousands mark. */
 export function typedNumber(value: unknown, unit = ''): unknown {
   const text = typeof value === 'string' ? value.replace(unit, '').trim() : '';
-  return /^\+?(\d+(,\d{1,2})?|\d*\.\d+)$/.test(text) ? Number(text.replace(',', '.')) : value;
+  return /^\+?(\d+\.?|\d*,\d{1,2}|\d*\.\d+)$/.test(text) ? Number(text.replace(',', '.')) : value;
 }
 
 export function typedBoolean(value: unknown): unknown {
   const text = String(value).trim();
   return /^(true|yes|on|y|1)$/i.test(text) || (/^(false|no|off|n|0)$/i.test(text) ? false : value);
 }
+
+/** Without the blank lines that a list has while it is being typed. */
+export const typedLines = (lines: string | string[] = []): string[] => [lines].flat().filter((line) => line.trim());
+
+/** Undefined for a list with nothing in it, so that it is left out. */
+export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length ? list : undefined);

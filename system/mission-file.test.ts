@@ -62,6 +62,7 @@ test('the forms that people type and save give the same mission', async ({ box }
     [`\`\`\`yaml\n${CLEAN}\`\`\`\n`],
     [CLEAN.replaceAll('  ', '\u00A0\u00A0')],
     [json, 'm.json'],
+    [json.replace('Café', '\\u001b[32mCafé\\u001b[0m\\u0000'), 'm.json'],
     [json.replace('{', '{ /* not tests, *only* code */'), 'm.json'],
     [`// plan\n${json.replace(/\n\}$/, ',\n}')}`, 'm.json'],
   ]) {

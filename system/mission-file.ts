@@ -1,17 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  stringify,
-  visit,
-  type Document,
-} from 'yaml';
+import { Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { spelled } from '../shared/as-typed';
 import { LIMITS } from '../shared/limits';
 import { parseLooseJson } from '../shared/loose-json';
@@ -24,6 +13,9 @@ import { readNamedFile } from '../state/read';
 import { expandHome } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
 import { openRepository, startingCommit } from './git/repository';
+import { carryComments, restoreText } from './mission-yaml';
+
+const MOST_NOTES = 20;
 
 export interface Checked {
   /** With its workspace made absolute. Null when the shape is wrong. */
@@ -31,6 +23,8 @@ export interface Checked {
   faults: Fault[];
   /** The workspace before that. */
   asWritten?: string;
+  /** The lines where a comment may have been meant as text, or the reverse. */
+  notes?: string[];
 }
 
 /** Checks a mission and its workspace, which is relative to `dir`. */
@@ -84,8 +78,13 @@ function firstSlip(document: Document, isJson: boolean): { message: string; offs
   return slips[0];
 }
 
+function adviceOn(line: string, above: string): string {
+  if (/\*|[./]\{/.test(line)) return ' Put quotes around a pattern that starts with * or !, or holds braces.';
+  return /\S +#\S/.test(`${above}\n${line}`) ? ' Put quotes around text that holds a #.' : '';
+}
+
 /** JSON is YAML too, so one parser gives the lines for both. */
-export async function loadMission(file: string): Promise<Checked> {
+function parseFile(file: string) {
   // Text copied from a web page is indented with no-break spaces, which YAML would take for letters.
   const text = unfenced(readNamedFile(file, LIMITS.missionBytes).replace(/\r\n?/g, '\n')).replaceAll('\u00A0', ' ');
   const lineCounter = new LineCounter();
@@ -100,6 +99,11 @@ export async function loadMission(file: string): Promise<Checked> {
     customTags: ['null'],
     logLevel: 'error',
   });
+  return { text, document, lineCounter };
+}
+
+export async function loadMission(file: string): Promise<Checked> {
+  const { text, document, lineCounter } = parseFile(file);
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const refused = (message: string, offset?: number): Checked => ({
     mission: null,
@@ -109,14 +113,12 @@ export async function loadMission(file: string): Promise<Checked> {
     return refused('This is not UTF-8 or UTF-16 text. Save the file as UTF-8.', text.indexOf(NOT_UNICODE));
   if (!text.trim()) return refused('The file is empty.');
   const isJson = /\.json[c5]?$/i.test(file);
+  const doubts = isJson ? [] : restoreText(document, text);
   const [error] = isJson ? [] : document.errors;
   const slip = error ? { message: `${error.message}.`, offset: error.pos[0] } : firstSlip(document, isJson);
   if (slip) {
-    const hasPattern = /\*|\.\{/.test(text.split('\n')[lineAt(slip.offset) - 1] ?? '');
-    return refused(
-      `${slip.message}${hasPattern ? ' Put quotes around a pattern that starts with * or holds braces.' : ''}`,
-      slip.offset,
-    );
+    const [above = '', line = ''] = ['', ...text.split('\n')].slice(lineAt(slip.offset) - 1);
+    return refused(`${slip.message}${adviceOn(line, above)}`, slip.offset);
   }
 
   let value: unknown;
@@ -130,11 +132,25 @@ export async function loadMission(file: string): Promise<Checked> {
     mission,
     faults: faults.map((fault) => ({ ...fault, line: lineAt(offsetOf(document, fault.path)) })),
     asWritten,
+    notes: [
+      ...doubts.slice(0, MOST_NOTES).map(({ offset, message }) => `Line ${lineAt(offset)}: ${message}`),
+      ...(doubts.length > MOST_NOTES ? [`${doubts.length - MOST_NOTES} more lines have such a #.`] : []),
+    ],
   };
 }
 
-export function writeMission(file: string, mission: Mission): void {
-  writeAtomic(file, /\.json$/i.test(file) ? `${JSON.stringify(mission, null, 2)}\n` : stringify(mission), {
-    mode: 0o644,
-  });
+function asYaml(mission: Mission, earlierFile: string | undefined): string {
+  const document = new Document(mission);
+  if (earlierFile && /\.ya?ml$/i.test(earlierFile) && fs.existsSync(earlierFile)) {
+    const { text, document: earlier } = parseFile(earlierFile);
+    restoreText(earlier, text);
+    carryComments(earlier, document);
+  }
+  return document.toString();
+}
+
+/** `earlierFile` is the file that it was opened from, whose comments it keeps. */
+export function writeMission(file: string, mission: Mission, earlierFile?: string): void {
+  const text = /\.json$/i.test(file) ? `${JSON.stringify(mission, null, 2)}\n` : asYaml(mission, earlierFile);
+  writeAtomic(file, text, { mode: 0o644 });
 }
