@@ -38,6 +38,8 @@ async function perform(invocation: Invocation): Promise<Result | null> {
       };
     case 'mission':
       return (await import('./cli/mission')).runMissionVerb(locate(), invocation);
+    case 'task':
+      return (await import('./cli/task')).runTaskVerb(locate(), invocation);
     case 'mcp':
       (await import('./mcp-server')).serve(locate, await sessionProtocol());
       return null;

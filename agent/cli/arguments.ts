@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { typedNumber } from '../../shared/as-typed';
 import { DOMAINS } from '../../shared/row';
-import { DEFAULT_RUNNER } from '../../shared/runners';
+import { DEFAULT_RUNNER, RUNNERS } from '../../shared/runners';
 
 export interface Options {
   json?: boolean;
@@ -21,6 +21,9 @@ export interface Options {
   timeout?: number;
   for?: string;
   yes?: boolean;
+  run?: string[];
+  runner?: string;
+  planFirst?: boolean;
 }
 
 function numeric(flags: string, description: string): Option {
@@ -39,6 +42,7 @@ const OUTPUT = [
 ];
 const TIMEOUT = numeric('--timeout <SECONDS>', 'stop waiting after this long');
 const NEXT = new Option('--label <TEXT>', 'what the next stage does');
+const YES = new Option('--yes', 'launch without asking');
 const APP = [
   new Option('--hidden', 'start in the tray'),
   new Option('--user-data-dir <DIR>', "the folder for the app's own data"),
@@ -87,10 +91,23 @@ const VERBS = {
   demo: ['', 'Open the app with three scripted agents', [], 'They use a scratch state folder and need no key.'],
   connect: ['', `Install the plugin in ${DEFAULT_RUNNER.name}`, []],
   disconnect: ['', `Remove the plugin from ${DEFAULT_RUNNER.name}`, []],
+  task: [
+    '<TEXT>',
+    "Give one task to an agent in the app. Run it in the project's folder",
+    [
+      new Option('--run <CMD>', "a check, in place of the project's saved ones; may be repeated").argParser(
+        (command, earlier: string[] = []) => [...earlier, command],
+      ),
+      new Option('--runner <NAME>', Object.keys(RUNNERS).join(', ')),
+      new Option('--plan-first', 'add a gate on the plan, before any code changes'),
+      YES,
+    ],
+    'Put the text in quotes. It shows the folder, the commands and who pays. In a terminal\nit then asks, unless given --yes.',
+  ],
   mission: [
     '<check|run> <FILE>',
     'Check a mission file, or launch it in the app',
-    [new Option('--yes', 'launch without asking')],
+    [YES],
     'run shows the workspace and who pays. In a terminal it then asks, unless given --yes.',
   ],
   mcp: ['', 'Serve the agent verbs over MCP on standard input and output', []],
@@ -114,7 +131,11 @@ function refusal({ code, message }: CommanderError, command: Command): Error {
   const option = /'(-[^'=]*)/.exec(message)?.[1];
   if (code === 'commander.unknownOption') return new Error(`${option} does not belong here. ${hint}`);
   if (code !== 'commander.excessArguments') return new Error(`${message.replace('error: ', '')}. ${hint}`);
-  return new Error(command.parent ? `Too many arguments. ${hint}` : `"${command.args[0]}" is not a verb. ${hint}`);
+  return new Error(
+    command.parent
+      ? `Too many arguments. Put quotes around a text with spaces. ${hint}`
+      : `"${command.args[0]}" is not a verb. ${hint}`,
+  );
 }
 
 /** A request for help or the version is answered with its text. */

@@ -6,8 +6,11 @@ import type { Runner } from '../../adapters/runner';
 import { usesWorktrees } from '../../shared/mission/implied';
 import { launchName, newLaunch, type Launch } from '../../shared/mission/launched';
 import type { Mission } from '../../shared/mission/schema';
+import { taskId, withTaskId } from '../../shared/mission/task';
 import type { BackendName } from '../../shared/payer';
+import { messageOf } from '../../shared/text';
 import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { learnProject } from '../../state/projects';
 import { expandHome } from '../../state/settings-file';
 import { newId, removeFile } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
@@ -44,7 +47,20 @@ function checkRunner({ name, can }: Runner, mission: Mission): void {
   if (mission.allow?.length && !can.relayPermissions) throw new Error(`${name} cannot follow allow rules.`);
 }
 
-export async function begin(host: MissionHost, launches: Launches, request: Launch): Promise<void> {
+/** The last second that a task's id was made from. Two tasks in one second must still differ. */
+let lastSecond = 0;
+
+function freeTaskId(host: MissionHost, launches: Launches, mission: Mission): string {
+  for (;;) {
+    lastSecond = Math.max(lastSecond + 1, Math.floor(host.clock.now() / 1000));
+    const id = taskId(mission, lastSecond);
+    if (!launches.holding(id) && !host.current(id) && !host.record(id) && !readAssignment(host.folder, id)) return id;
+  }
+}
+
+/** Resolves to the launch's id. */
+export async function begin(host: MissionHost, launches: Launches, asked: Launch): Promise<string> {
+  const request = asked.isTask ? withTaskId(asked, freeTaskId(host, launches, asked.mission)) : asked;
   const { mission } = request;
   await adoptLoginEnvironment();
   if (request.backend) checkRunner(await defaultRunner(host.settings()), mission);
@@ -60,6 +76,12 @@ export async function begin(host: MissionHost, launches: Launches, request: Laun
   for (const { id } of mission.agents) await vacate(host, id, path.join(host.folder.archive, `before-${request.id}`));
   launches.save({ ...request, repository, state: 'running', startedAt: host.clock.now() });
   for (const agent of mission.agents) writeAssignment(host.folder, agent.id, blockedAssignment(request, agent));
+  try {
+    learnProject(mission);
+  } catch (error) {
+    host.problems.notice(`The project was not remembered. ${messageOf(error)}`, 'projects');
+  }
+  return request.id;
 }
 
 /** A mission of one, for an agent that was started elsewhere. We do not know which of its stages have gates, so all do. */
