@@ -6,35 +6,30 @@ import type { MissionFile, Reply, Request } from '../shared/ipc';
 import { missionNotes } from '../shared/mission/implied';
 import { describeFaults, type Mission } from '../shared/mission/schema';
 import { isObject } from '../shared/validation';
-import { newId } from '../state/write';
 import { adoptLoginEnvironment } from '../system/environment';
 import { describeWorktrees } from '../system/git/worktree-notes';
 import { inspectMission, loadMission, writeMission } from '../system/mission-file';
+import { pickedFile, rememberFile } from './drafts';
 
 const FILTERS = [{ name: 'Missions', extensions: ['yaml', 'yml', 'json'] }];
-const picked = new Map<string, string>();
 
 type Draft = Request<'checkMission'>;
 
-function remember(file: string): MissionFile {
-  const fileId = newId();
-  picked.set(fileId, file);
-  return { fileId, name: file };
-}
+const remember = (file: string): MissionFile => ({ fileId: rememberFile(file), name: file });
 
 /** A relative workspace goes by the mission's file or, before there is one, by the home folder. */
 async function inspect({ mission, fileId }: Draft) {
   await adoptLoginEnvironment();
-  const file = picked.get(fileId ?? '');
+  const file = pickedFile(fileId);
   return inspectMission(mission, file ? path.dirname(file) : os.homedir());
 }
 
 export async function open(): Promise<Reply<'openMission'>> {
   const [file] = (await dialog.showOpenDialog({ filters: FILTERS, properties: ['openFile'] })).filePaths;
   if (!file) return null;
-  const { mission, faults, asWritten } = await loadMission(file);
+  const { mission, faults, asWritten, notes = [] } = await loadMission(file);
   if (!mission) throw new Error(describeFaults(file, faults));
-  return { ...remember(file), mission: { ...mission, workspace: asWritten ?? mission.workspace }, faults };
+  return { ...remember(file), mission: { ...mission, workspace: asWritten ?? mission.workspace }, faults, notes };
 }
 
 export async function check(draft: Draft): Promise<Reply<'checkMission'>> {
@@ -50,7 +45,7 @@ export async function sound(draft: Draft): Promise<Mission> {
 
 export async function save(draft: Draft): Promise<Reply<'saveMission'>> {
   const mission = await sound(draft);
-  const before = picked.get(draft.fileId ?? '');
+  const before = pickedFile(draft.fileId);
   const { canceled, filePath } = await dialog.showSaveDialog({
     filters: FILTERS,
     defaultPath: before ?? 'mission.yaml',
@@ -62,7 +57,7 @@ export async function save(draft: Draft): Promise<Reply<'saveMission'>> {
       : null;
   // A relative workspace stays right only beside the file that it was relative to.
   const workspace = typeof typed === 'string' ? typed : mission.workspace;
-  writeMission(filePath, { ...mission, workspace });
+  writeMission(filePath, { ...mission, workspace }, before);
   return { ...remember(filePath), workspace };
 }
 

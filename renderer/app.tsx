@@ -5,7 +5,8 @@ import type { View } from '../shared/ipc';
 import { act } from './actions';
 import { AgentsView } from './agents/agents-view';
 import { Sessions } from './agents/sessions';
-import { set, useApp, useStore } from './store';
+import { NEW_TASK_KEY } from './keyboard';
+import { openNewTask, set, useApp, useStore } from './store';
 import { lazily } from './ui/lazily';
 import { Submarine } from './ui/submarine';
 
@@ -16,6 +17,8 @@ const VIEWS = {
   settings: lazily(async () => (await import('./settings/settings-view')).SettingsView),
 };
 const Dialogs = lazily(async () => (await import('./dialogs')).Dialogs);
+const NewTask = lazily(async () => (await import('./tasks/new-task')).NewTask);
+const MergeTask = lazily(async () => (await import('./tasks/merge-task')).MergeTask);
 
 const PROBLEM_ACTIONS = { repair: 'Repair', 'take-over': 'Take over', clear: 'Clear' };
 const TOAST_MS = 10_000;
@@ -83,7 +86,7 @@ function Toast() {
 
 export function App() {
   const view = useStore((store) => store.view);
-  const hasDialog = useStore((store) => store.dialog !== null);
+  const dialog = useStore((store) => store.dialog);
   const Current = VIEWS[view];
   return (
     <>
@@ -92,6 +95,9 @@ export function App() {
           <Submarine /> <span>AgenticOS</span>
         </h1>
         <Counts />
+        <button className="new-task" aria-label="New task" title={NEW_TASK_KEY} onClick={openNewTask}>
+          +<span> New task</span>
+        </button>
         <nav aria-label="Views">
           {(Object.keys(VIEWS) as View[]).map((name) => (
             <button
@@ -112,7 +118,13 @@ export function App() {
         <Current />
       </main>
       {view === 'agents' && <Sessions />}
-      {hasDialog && <Dialogs />}
+      {dialog?.kind === 'task' ? (
+        <NewTask />
+      ) : dialog?.kind === 'merge' ? (
+        <MergeTask missionId={dialog.missionId} />
+      ) : (
+        dialog && <Dialogs />
+      )}
       <Toast />
     </>
   );

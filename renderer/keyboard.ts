@@ -5,12 +5,15 @@ import { answer, ask, openAsk } from './actions';
 import { visibleIds } from './agents/filters';
 import { arrange } from './agents/layout';
 import { isArmed } from './arming';
-import { get, goTo, set } from './store';
+import { get, goTo, openNewTask, set, setDraft, TASK_DRAFT } from './store';
 
 const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
 const VIEWS: View[] = ['agents', 'missions', 'history', 'settings'];
 
+export const NEW_TASK_KEY = `${MOD}+N`;
+
 export const KEYS = [
+  [NEW_TASK_KEY, 'New task'],
   ['W', 'Go to the agent that has waited longest'],
   ['J, K', 'Next and previous card'],
   ['O', 'Read the output; arrow keys then scroll it'],
@@ -40,8 +43,13 @@ function move(by: number): void {
   if (next) goTo(next, false);
 }
 
+/** On a layout with no Latin letters, the key's place says which letter it is. */
+const nameOf = ({ key, code }: KeyboardEvent): string =>
+  (/^[ -~]+$/.test(key) ? key : (/^Key(.)$/.exec(code)?.[1] ?? key)).toLowerCase();
+
 /** Deciding takes a chord, and only for the output that is on screen. */
-function chordFor({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
+function chordFor(key: string, shiftKey: boolean): (() => void) | undefined {
+  if (key === 'n' && !shiftKey) return openNewTask;
   const { cards, selectedId, shown, view } = get();
   const card = cards.get(selectedId ?? '');
   const [first] = card?.gate?.answers ?? [];
@@ -52,7 +60,7 @@ function chordFor({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
     b: () => answer(card, first === 'redo' ? 'redo' : 'send-back'),
     e: () => (shiftKey ? openAsk(card, 'research') : ask(card, 'review')),
   };
-  return chords[key.toLowerCase()];
+  return chords[key];
 }
 
 function plainKeyFor(key: string): (() => void) | undefined {
@@ -70,7 +78,7 @@ function plainKeyFor(key: string): (() => void) | undefined {
     '/': () => focus('search'),
     '?': () => set({ dialog: { kind: 'keys' } }),
   };
-  return keys[key.toLowerCase()];
+  return keys[key];
 }
 
 function backToCard(): void {
@@ -80,16 +88,24 @@ function backToCard(): void {
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
+/** The first time, the New task dialog takes a moment to load. What is typed meanwhile is the task's. */
+function typeAhead(event: KeyboardEvent): void {
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if ([...event.key].length === 1) setDraft(TASK_DRAFT, `${get().drafts[TASK_DRAFT] ?? ''}${event.key}`);
+}
+
 export function onKeyDown(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   // A held Enter would press whichever button came under it next.
   if (event.repeat && event.key === 'Enter' && target.matches('button')) event.preventDefault();
+  if (get().dialog?.kind === 'task' && !document.querySelector('.task-text')) return typeAhead(event);
   if (get().dialog || event.isComposing || event.altKey) return;
   const typing = target.matches('input, textarea, select');
   let action: (() => void) | undefined;
-  if (event.ctrlKey || event.metaKey) action = event.repeat ? undefined : chordFor(event);
+  if (event.ctrlKey || event.metaKey) action = event.repeat ? undefined : chordFor(nameOf(event), event.shiftKey);
   else if (event.key === 'Escape') action = backToCard;
-  else if (!typing) action = plainKeyFor(event.key);
+  else if (!typing) action = plainKeyFor(nameOf(event));
   if (!action) return;
   event.preventDefault();
   action();

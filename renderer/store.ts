@@ -10,6 +10,8 @@ export type StatusFilter = 'all' | 'needs-you' | 'working' | 'failed' | 'done';
 
 export type Dialog =
   | { kind: 'keys' }
+  | { kind: 'task' }
+  | { kind: 'merge'; missionId: string }
   | { kind: 'ask'; job: 'review' | 'research'; card: Card }
   | { kind: 'payer'; onChosen(): void }
   | { kind: 'continue'; agentId: string }
@@ -20,6 +22,8 @@ interface Store {
   cards: ReadonlyMap<string, Card>;
   view: View;
   selectedId: string | null;
+  /** The task whose card is selected as soon as it has one. Until then it has the pane. */
+  startingTask: string | null;
   /** Asks the list to bring the selected card into view and focus. Changes with each request. */
   reveal: number;
   /** In a narrow window, the pane stands in for the list. */
@@ -29,6 +33,7 @@ interface Store {
   search: string;
   status: StatusFilter;
   domain: Domain | null;
+  /** Kept on disk: see drafts.ts. */
   drafts: Record<string, string>;
   dialog: Dialog | null;
   toast: { text: string; failed: boolean } | null;
@@ -41,6 +46,7 @@ export const useStore = create<Store>(() => ({
   cards: new Map(),
   view: 'agents',
   selectedId: null,
+  startingTask: null,
   reveal: 0,
   paneOnly: false,
   shown: null,
@@ -55,15 +61,51 @@ export const { setState: set, getState: get } = useStore;
 // A refusal belongs to the view that it was given in.
 useStore.subscribe(({ view, toast }, before) => view !== before.view && toast?.failed && set({ toast: null }));
 
+// Choosing another card ends the wait for a new one.
+useStore.subscribe(({ selectedId, startingTask }) => selectedId && startingTask && set({ startingTask: null }));
+
 /** Nothing renders before the first push, so the app's state is always there. */
 export const useApp = <T>(select: (app: AppState) => T): T => useStore(({ app }) => select(app as AppState));
 
 export const setDraft = (key: string, text: string): void =>
   set(({ drafts }) => ({ drafts: { ...drafts, [key]: text } }));
-export const noteKey = (agentId: string): string => `note:${agentId}`;
+export const TASK_DRAFT = 'task';
+
+/** A draft outlives its agent, and must not go out with the Proceed of other work under the same id. */
+export function noteKey(agentId: string): string {
+  const { missionId, task = '' } = get().cards.get(agentId) ?? {};
+  return `note:${agentId}:${missionId ?? task.slice(0, 200)}`;
+}
+
+export const openNewTask = (): void => set({ dialog: { kind: 'task' } });
 
 export function goTo(agentId: string, clearFilters = true): void {
   set(({ reveal }) => ({ view: 'agents', selectedId: agentId, reveal: reveal + 1, ...(clearFilters && NO_FILTER) }));
+}
+
+const cardOfTask = (missionId: string | null): Card | undefined =>
+  missionId ? [...get().cards.values()].find((card) => card.missionId === missionId) : undefined;
+
+export function followTask(missionId: string): void {
+  const card = cardOfTask(missionId);
+  if (card) goTo(card.id);
+  else set({ view: 'agents', selectedId: null, startingTask: missionId, ...NO_FILTER });
+}
+
+/** A task from the terminal is shown too, unless the operator is at work in the window. */
+function followNewTasks(before: AppState | null): void {
+  const { app, startingTask, selectedId, view, dialog } = get();
+  const known = (id: string): boolean => Boolean(before?.missions.some((each) => each.id === id));
+  const fresh =
+    app !== before &&
+    app?.missions.findLast(({ id, isTask, state }) => isTask && state === 'running' && !known(id) && !cardOfTask(id));
+  const idle = !dialog && view === 'agents' && (!selectedId || !document.hasFocus());
+  if (fresh && idle) return followTask(fresh.id);
+  const card = cardOfTask(startingTask);
+  if (card && idle && !document.activeElement?.matches('input, textarea')) goTo(card.id);
+  else if (card) set({ selectedId: card.id });
+  else if (startingTask && known(startingTask) && !app?.missions.some(({ id }) => id === startingTask))
+    set({ startingTask: null });
 }
 
 /** What a card's buttons would act on. */
@@ -83,9 +125,12 @@ export function applyPush({ replace, cards: changed = [], removed = [], app, sho
     }
     cards = next;
     // An empty pane takes the first agent that needs reading. Focus stays where it is.
-    if (!selectedId || !cards.has(selectedId)) selectedId = changed.find(needsYou)?.id ?? null;
+    if (!before.startingTask && (!selectedId || !cards.has(selectedId)))
+      selectedId = changed.find(needsYou)?.id ?? null;
   }
   set({ cards, selectedId, app: app ?? before.app });
-  if (show?.agentId) goTo(show.agentId);
+  followNewTasks(before.app);
+  if (show?.newTask) openNewTask();
+  else if (show?.agentId) goTo(show.agentId);
   else if (show) set({ view: show.view });
 }

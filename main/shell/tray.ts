@@ -69,6 +69,7 @@ export class StatusTray {
       ...listed.map(({ agentId, label }) => ({ label, click: () => show({ view: 'agents', agentId }) })),
       ...(listed.length ? [] : [{ label: 'No agent is waiting', enabled: false }]),
       { type: 'separator' },
+      { label: 'New task…', click: () => show({ view: 'agents', newTask: true }) },
       { label: 'Show', click: () => show() },
       { label: 'Settings', click: () => show({ view: 'settings' }) },
       { label: 'Open logs', click: openLogs },

@@ -1,74 +1,8 @@
 import { GLYPHS } from '../agents/filters';
-import { Field, Toggle } from '../ui/field';
-import type { AgentDraft, StageDraft, WorkerDraft } from './draft';
-
-export const typed = (value: string | number | undefined, onText: (text: string) => void) => ({
-  value: value ?? '',
-  onChange: ({ target }: { target: { value: string } }) => onText(target.value),
-});
-
-export function WorkerFields({
-  draft,
-  unset,
-  onChange,
-}: {
-  draft: WorkerDraft;
-  unset: [model: string, cap: string];
-  onChange(change: WorkerDraft): void;
-}) {
-  return (
-    <>
-      <Field label="Model">
-        <input placeholder={unset[0]} {...typed(draft.model, (model) => onChange({ model }))} />
-      </Field>
-      <Field label="Spending cap ($)">
-        <input
-          inputMode="decimal"
-          placeholder={unset[1]}
-          {...typed(draft.budget_usd, (budget_usd) => onChange({ budget_usd }))}
-        />
-      </Field>
-    </>
-  );
-}
-
-function Stages({ stages, onChange }: { stages: StageDraft[]; onChange(stages: StageDraft[]): void }) {
-  return (
-    <ol className="stages">
-      {stages.map((stage, at) => {
-        const change = (part: Partial<StageDraft>): void => onChange(stages.with(at, { ...stage, ...part }));
-        return (
-          <li key={at} aria-label={`Stage ${at + 1}`}>
-            <span className="muted">{at + 1}.</span>
-            <input
-              aria-label="Stage label"
-              placeholder="What this stage does"
-              {...typed(stage.label, (label) => change({ label }))}
-            />
-            <Toggle
-              label="Gate"
-              checked={Boolean(stage.gate || stage.check)}
-              onChange={(gate) => change(gate ? { gate } : { gate, check: '' })}
-            />
-            <input
-              aria-label="Check"
-              placeholder="What to check at the gate"
-              {...typed(stage.check, (check) => change({ check }))}
-            />
-            <button
-              type="button"
-              aria-label={`Remove stage ${at + 1}`}
-              disabled={stages.length === 1}
-              onClick={() => onChange(stages.toSpliced(at, 1))}
-            >
-              ✕
-            </button>
-          </li>
-        );
-      })}
-    </ol>
-  );
-}
+import { Field, LinesField, Toggle, typed } from '../ui/field';
+import type { AgentDraft } from './draft';
+import { Stages } from './stage-fields';
+import { WorkerFields } from './worker-fields';
 
 interface Props {
   agent: AgentDraft;
@@ -88,6 +22,9 @@ export function AgentFields({ agent, number, worktreeByDefault, faults, onChange
         <Field label="Id">
           <input {...typed(agent.id, (id) => change({ id }))} />
         </Field>
+        <Field label="Role">
+          <input placeholder="Shown on its card" {...typed(agent.role, (role) => change({ role }))} />
+        </Field>
         <Field label="Domain">
           <select {...typed(agent.domain, (domain) => change({ domain }))}>
             {Object.keys(GLYPHS).map((name) => (
@@ -104,9 +41,12 @@ export function AgentFields({ agent, number, worktreeByDefault, faults, onChange
         <Field label="After" hint="Approved work that it needs: AGENT-01, AGENT-02:1">
           <input {...typed(agent.after?.join(','), (text) => change({ after: text.split(',') }))} />
         </Field>
-        <Field label="Owns" hint="The only files it may edit, one pattern a line: src/api/**">
-          <textarea rows={1} {...typed(agent.owns?.join('\n'), (text) => change({ owns: text.split('\n') }))} />
-        </Field>
+        <LinesField
+          label="Owns"
+          hint="The only files it may edit: src/**, docs/**, !src/api/**"
+          lines={agent.owns}
+          onChange={(owns) => change({ owns })}
+        />
       </div>
       <Stages stages={agent.stages} onChange={(stages) => change({ stages })} />
       <Faults faults={faults} />

@@ -1,95 +1,20 @@
 import { useState } from 'react';
 import type { Reply } from '../../shared/ipc';
-import { payerName, type BackendName } from '../../shared/payer';
-import { DEFAULT_RUNNER } from '../../shared/runners';
+import { DEFAULT_RUNNER, RUNNERS } from '../../shared/runners';
 import { messageOf, plural } from '../../shared/text';
 import { confirm, oncePayerIsKnown, toast } from '../actions';
 import { call } from '../bridge';
 import { BusyButton } from '../ui/busy-button';
-import { Field, FolderInput, Toggle } from '../ui/field';
-import { Modal } from '../ui/modal';
-import { usePayer } from '../ui/use-payer';
+import { Field, FolderInput, LinesField, Toggle, typed } from '../ui/field';
 import { useReply } from '../ui/use-reply';
-import { AgentFields, Faults, typed, WorkerFields } from './agent-fields';
-import { blankAgent, tidy, useDraft, type MissionDraft } from './draft';
+import { AgentFields, Faults } from './agent-fields';
+import { blankAgent, changeForm, hasUnticked, missionForm, tidy, type Form, type MissionDraft } from './draft';
+import { LaunchDialog } from './launch-dialog';
+import { ModeField, WorkerFields } from './worker-fields';
 
-const closeForm = (): void => useDraft.setState({ mission: null, file: null });
+const discard = (): void => missionForm.write(null);
 
-function LaunchDialog({
-  mission,
-  fileId,
-  checked,
-  onClose,
-}: {
-  mission: MissionDraft;
-  fileId: string | null;
-  checked: Reply<'checkMission'>;
-  onClose(): void;
-}) {
-  const payer = usePayer();
-  const [ownTerminals, setOwnTerminals] = useState(false);
-  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
-  const places = useReply('describeLaunch', { mission, fileId });
-  const backend: BackendName | null = payer?.kind === 'ready' ? payer.backend : null;
-  function launch(): void {
-    setState({ busy: true });
-    call('launchMission', { mission, fileId, backend: ownTerminals ? null : backend }).then(
-      closeForm,
-      (error: unknown) => setState({ error: messageOf(error) }),
-    );
-  }
-  const unasked = [...(mission.permission_mode === 'acceptEdits' ? ['file edits'] : []), ...(mission.allow ?? [])];
-  return (
-    <Modal
-      title={`Launch “${mission.name}”`}
-      onClose={onClose}
-      submit={ownTerminals ? 'Prepare prompts' : 'Launch workers'}
-      onSubmit={launch}
-      disabled={state.busy || !places.value || (!backend && !ownTerminals)}
-      error={state.error ?? places.error}
-    >
-      <p>
-        {plural(mission.agents.length, 'agent')} will work {places.value?.length ? 'on' : 'in'}{' '}
-        <code>{checked.workspace}</code>
-      </p>
-      {!ownTerminals && (
-        <p>
-          {backend ? (
-            <strong>Paid by {payerName(backend, payer?.account)}.</strong>
-          ) : (
-            payer?.kind === 'none' && payer.help
-          )}
-        </p>
-      )}
-      {!ownTerminals && (
-        <p>
-          Permission prompts come to this window.
-          {unasked.length > 0 && ` Allowed without asking: ${unasked.join(', ')}.`}
-        </p>
-      )}
-      {places.value && places.value.length > 0 && (
-        <ul className="launch-notes">
-          {places.value.map((note, at) => (
-            <li key={at}>{note}</li>
-          ))}
-        </ul>
-      )}
-      {checked.notes.map((note) => (
-        <p key={note} className="muted">
-          {note}
-        </p>
-      ))}
-      <Toggle
-        label="I will paste the prompts into my own terminals"
-        checked={ownTerminals}
-        onChange={setOwnTerminals}
-      />
-    </Modal>
-  );
-}
-
-export function MissionForm({ mission }: { mission: MissionDraft }) {
-  const file = useDraft((draft) => draft.file);
+export function MissionForm({ form: { mission, file, edited, notes } }: { form: Form }) {
   const request = { mission: tidy(mission), fileId: file?.fileId ?? null };
   const { value: live } = useReply('checkMission', request);
   // An empty form is not nagged: faults show once the operator has tried to use it.
@@ -102,7 +27,7 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
       .map(({ path, message }) =>
         path[2] === 'stages' && path[3] !== undefined ? `Stage ${Number(path[3]) + 1}: ${message}` : message,
       );
-  const change = (part: Partial<MissionDraft>): void => useDraft.setState({ mission: { ...mission, ...part } });
+  const change = (part: Partial<MissionDraft>): void => changeForm({ mission: { ...mission, ...part }, edited: true });
 
   async function ifSound(then: (checked: Reply<'checkMission'>) => Promise<void>): Promise<void> {
     setTried(true);
@@ -118,7 +43,14 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
   async function save(): Promise<void> {
     const saved = await call('saveMission', request);
     if (!saved) return;
-    useDraft.setState({ file: saved, mission: { ...mission, workspace: saved.workspace } });
+    const latest = missionForm.read()?.mission ?? mission;
+    const typedSince = JSON.stringify(latest) !== JSON.stringify(mission);
+    changeForm({
+      file: saved,
+      mission: { ...latest, workspace: saved.workspace },
+      edited: typedSince || hasUnticked(latest),
+      notes: [],
+    });
     toast(`Saved ${saved.name}.`);
   }
 
@@ -127,13 +59,37 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
       <div className="page-body">
         <fieldset>
           <legend>Mission{file && <span className="muted"> · {file.name}</span>}</legend>
+          {notes.map((note) => (
+            <p key={note} className="warning">
+              {note}
+            </p>
+          ))}
           <div className="row">
             <Field label="Name">
               <input autoFocus {...typed(mission.name, (name) => change({ name }))} />
             </Field>
             <FolderInput label="Workspace" value={mission.workspace} onChange={(workspace) => change({ workspace })} />
           </div>
+          <Field label="Goal">
+            <textarea
+              rows={1}
+              dir="auto"
+              placeholder="What the whole team is to achieve. Every agent is told"
+              {...typed(mission.goal, (goal) => change({ goal }))}
+            />
+          </Field>
           <div className="row">
+            {Object.keys(RUNNERS).length > 1 && (
+              <Field label="Runner">
+                <select {...typed(mission.runner, (runner) => change({ runner }))}>
+                  {Object.entries(RUNNERS).map(([value, { name }]) => (
+                    <option key={value} value={value}>
+                      {name}
+                    </option>
+                  ))}
+                </select>
+              </Field>
+            )}
             <Field label="Workers at once">
               <input
                 inputMode="numeric"
@@ -146,34 +102,32 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
               unset={[`${DEFAULT_RUNNER.name}'s default`, 'None; applies to each agent']}
               onChange={change}
             />
-            <Field label="Allowed without asking">
-              <textarea
-                rows={1}
-                placeholder="Bash(npm test)"
-                {...typed(mission.allow?.join('\n'), (text) => change({ allow: text.split('\n') }))}
-              />
-            </Field>
           </div>
-          <div className="buttons">
-            <Toggle
-              label="A git worktree for each agent"
-              checked={mission.worktree ?? false}
-              onChange={(worktree) => change({ worktree })}
+          <div className="row">
+            <ModeField
+              mode={mission.permission_mode ?? 'default'}
+              onChange={(mode) => change({ permission_mode: mode === 'default' ? undefined : mode })}
             />
-            <Toggle
-              label="Edit files without asking"
-              checked={mission.permission_mode === 'acceptEdits'}
-              onChange={(on) => change({ permission_mode: on ? 'acceptEdits' : undefined })}
+            <LinesField
+              label="Allowed without asking"
+              placeholder="Bash(npm test)"
+              lines={mission.allow}
+              onChange={(allow) => change({ allow })}
             />
           </div>
+          <Toggle
+            label="A git worktree for each agent"
+            checked={mission.worktree ?? false}
+            onChange={(worktree) => change({ worktree })}
+          />
           {(mission.setup || mission.worktree || mission.agents.some(({ worktree }) => worktree)) && (
-            <Field label="Set-up" hint="Commands that make a new worktree ready to work in, one a line.">
-              <textarea
-                rows={1}
-                placeholder="npm ci"
-                {...typed([mission.setup ?? []].flat().join('\n'), (text) => change({ setup: text.split('\n') }))}
-              />
-            </Field>
+            <LinesField
+              label="Set-up"
+              hint="Commands that make a new worktree ready to work in, one a line."
+              placeholder="npm ci"
+              lines={mission.setup}
+              onChange={(setup) => change({ setup })}
+            />
           )}
           <Faults faults={faultsOf(undefined)} />
         </fieldset>
@@ -185,7 +139,11 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
             worktreeByDefault={mission.worktree ?? false}
             faults={faultsOf(at)}
             onChange={(next) => change({ agents: mission.agents.with(at, next) })}
-            onRemove={() => change({ agents: mission.agents.toSpliced(at, 1) })}
+            onRemove={() => {
+              const remove = (): void => change({ agents: mission.agents.toSpliced(at, 1) });
+              if (agent.task) confirm(`Remove ${agent.id}?`, 'Its task and stages go with it.', 'Remove', remove);
+              else remove();
+            }}
           />
         ))}
       </div>
@@ -198,13 +156,18 @@ export function MissionForm({ mission }: { mission: MissionDraft }) {
         </BusyButton>
         <BusyButton onPress={() => ifSound(save)}>Save…</BusyButton>
         <button onClick={() => change({ agents: [...mission.agents, blankAgent(mission.agents)] })}>Add agent</button>
-        <button
-          onClick={() =>
-            confirm('Close the form?', 'Changes that you have not saved are lost.', 'Close form', closeForm)
-          }
-        >
-          Close…
-        </button>
+        <div className="buttons end">
+          <button onClick={() => (edited ? changeForm({ open: false }) : discard())}>Back to missions</button>
+          {edited && (
+            <button
+              onClick={() =>
+                confirm('Discard the draft?', 'Changes that you have not saved are lost.', 'Discard draft', discard)
+              }
+            >
+              Discard…
+            </button>
+          )}
+        </div>
       </div>
       {launching && <LaunchDialog {...request} checked={launching} onClose={() => setLaunching(null)} />}
     </div>

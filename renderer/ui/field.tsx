@@ -9,6 +9,11 @@ interface Props {
   children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
 }
 
+export const typed = (value: string | number | undefined, onText: (text: string) => void) => ({
+  value: value ?? '',
+  onChange: ({ target }: { target: { value: string } }) => onText(target.value),
+});
+
 export function Field({ label, hint, beside, children }: Props) {
   const id = useId();
   return (
@@ -20,6 +25,43 @@ export function Field({ label, hint, beside, children }: Props) {
       </div>
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
+  );
+}
+
+/** One item a line. An item that itself has several lines, as a script in a file may, gets a box of its own. */
+export function LinesField({
+  label,
+  hint,
+  placeholder,
+  lines = [],
+  onChange,
+}: Pick<Props, 'label' | 'hint'> & {
+  placeholder?: string;
+  lines?: string | string[];
+  onChange(lines: string[]): void;
+}) {
+  const items = [lines].flat();
+  return (
+    <Field label={label} hint={hint}>
+      {items.some((item) => item.includes('\n')) ? (
+        <div className="scripts">
+          {[...items, ...(items.at(-1) ? [''] : [])].map((item, at) => (
+            <textarea
+              key={at}
+              rows={1}
+              aria-label={`${label} ${at + 1}`}
+              {...typed(item, (text) => onChange(items.toSpliced(at, 1, text)))}
+            />
+          ))}
+        </div>
+      ) : (
+        <textarea
+          rows={1}
+          placeholder={placeholder}
+          {...typed(items.join('\n'), (text) => onChange(text.split('\n')))}
+        />
+      )}
+    </Field>
   );
 }
 
