@@ -42,7 +42,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await page.getByLabel('Name').fill('Bookmark sync');
     await page.getByLabel('Workspace').fill(box.work);
     await page.getByLabel('A git worktree for each agent').check();
-    await page.getByLabel('Edit files without asking').check();
+    await page.getByLabel('Permissions').selectOption('acceptEdits');
     const agent = (number) => page.getByRole('group', { name: `Agent ${number}` });
     for (const [at, owns] of ['api/**', 'tests', '**/*.js'].entries()) {
       if (at) await app.click('Add agent');

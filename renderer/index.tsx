@@ -2,6 +2,7 @@ import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './app';
 import { bridge, call } from './bridge';
+import { keepDrafts } from './drafts';
 import { onKeyDown } from './keyboard';
 import { applyPush, useStore } from './store';
 
@@ -13,5 +14,5 @@ bridge.onPush((push) => {
   // The first frame already has the cards.
   if (first) flushSync(() => root.render(<App />));
 });
-void call('subscribe');
+void call('subscribe').then(keepDrafts);
 window.addEventListener('keydown', onKeyDown);

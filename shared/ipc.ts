@@ -6,8 +6,10 @@ import type { Verb } from './ipc-names';
 import { LIMITS } from './limits';
 import { landingChoiceSchema, landingOrderSchema, type LandingPreview } from './mission/landing';
 import type { Fault, Mission } from './mission/schema';
+import { taskPlaceSchema, taskSchema } from './mission/task';
 import type { ArchiveView, MissionView } from './mission/views';
 import { BACKENDS, type Account, type BackendName, type KeySource, type Payer } from './payer';
+import type { Project, ProjectSettings } from './projects';
 import { tokenSchema } from './records';
 import type { ConnectionState } from './runners';
 import type { SessionView } from './sessions';
@@ -23,6 +25,7 @@ const agent = z.object({ agentId });
 const gate = { agentId, gateId: tokenSchema, hash };
 const mission = z.object({ missionId: tokenSchema });
 const member = z.object({ missionId: tokenSchema, agentId });
+const folder = z.object({ folder: textUpTo(4096) });
 const archive = { archiveId: textUpTo(255) };
 /** `fileId` stands for a file that the operator picked; the window never names a path to read or write. */
 const draft = { mission: z.unknown(), fileId: z.nullable(tokenSchema) };
@@ -66,13 +69,21 @@ export const REQUESTS = {
   saveMission: z.object(draft),
   describeLaunch: z.object(draft),
   launchMission: z.object({ ...draft, backend: z.nullable(z.enum(BACKENDS)) }),
+  listProjects: nothing,
+  readProject: folder,
+  saveProject: taskPlaceSchema,
+  forgetProject: z.object({ root: textUpTo(4096) }),
+  describeTask: folder,
+  startTask: z.extend(taskSchema, { backend: z.enum(BACKENDS) }),
+  readDrafts: nothing,
+  saveDraft: z.object({ key: z.string(), text: z.string() }),
   pickFolder: nothing,
   pauseMission: mission,
   resumeMission: mission,
   stopPreparing: agent,
   findWorkspace: mission,
   previewLanding: landingChoiceSchema,
-  land: landingOrderSchema,
+  land: z.extend(landingOrderSchema, { putAway: z.optional(z.boolean()) }),
   cancelLanding: mission,
   askToResolve: member,
   settleByHand: member,
@@ -110,9 +121,16 @@ interface Replies {
   disconnect: string;
   readConnection: ConnectionState;
   installCommand: string;
-  openMission: (MissionFile & { mission: Mission; faults: Fault[] }) | null;
+  openMission: (MissionFile & { mission: Mission; faults: Fault[]; notes: string[] }) | null;
   checkMission: { workspace: string | null; faults: Fault[]; notes: string[] };
   saveMission: (MissionFile & { workspace: string }) | null;
+  listProjects: Pick<Project, 'root' | 'folder'>[];
+  /** `root` is null for a project that is not remembered. */
+  readProject: { root: string | null; settings: ProjectSettings; problem: string | null };
+  describeTask: { inPlace: string | null; notes: string[] };
+  /** The mission's id. */
+  startTask: string;
+  readDrafts: Record<string, string>;
   pickFolder: string | null;
   describeLaunch: string[];
   previewLanding: LandingPreview;
@@ -161,6 +179,7 @@ export interface Push {
 export interface Destination {
   view: View;
   agentId?: string;
+  newTask?: boolean;
 }
 
 export type Bridge = { [V in Verb]: (request: Request<V>) => Promise<Result<Reply<V>>> } & {

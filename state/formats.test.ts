@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
 import * as z from 'zod/mini';
+import { DRAFTS_FORMAT } from '../shared/drafts';
 import { EVENT_FORMAT } from '../shared/history';
 import { APPROVAL_FORMAT } from '../shared/mission/approvals';
 import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
 import { LAUNCH_FORMAT } from '../shared/mission/launched';
+import { PROJECTS_FORMAT } from '../shared/projects';
 import {
   ACTIVITY_FORMAT,
   ADVICE_FORMAT,
@@ -33,10 +35,12 @@ const FORMATS = {
   ASSIGNMENT_FORMAT,
   CONTENT_FORMAT,
   DECISION_FORMAT,
+  DRAFTS_FORMAT,
   EVENT_FORMAT,
   LAUNCH_FORMAT,
   MEMORY_FORMAT,
   PRESENCE_FORMAT,
+  PROJECTS_FORMAT,
   RECORD_FORMAT,
   REQUEST_FORMAT,
 };
@@ -56,13 +60,15 @@ test('no schema changes without its version', () => {
       "ANSWER_FORMAT 1 8af56437",
       "APPROVAL_FORMAT 1 20374ed7",
       "ARCHIVE_FORMAT 1 2d6b0423",
-      "ASSIGNMENT_FORMAT 2 60763a7b",
+      "ASSIGNMENT_FORMAT 2 e485ff76",
       "CONTENT_FORMAT 1 f97018ad",
       "DECISION_FORMAT 1 318c6017",
+      "DRAFTS_FORMAT 1 b06fc8f4",
       "EVENT_FORMAT 1 b0609e71",
-      "LAUNCH_FORMAT 2 6d566f41",
+      "LAUNCH_FORMAT 2 1035cf5f",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",
+      "PROJECTS_FORMAT 1 0d81b9e7",
       "RECORD_FORMAT 2 65055b33",
       "REQUEST_FORMAT 2 8ebee6bf",
     ]

@@ -12,8 +12,8 @@ type Of<V extends Verb> = Request<V>;
 export function missionCommands({ folder }: Basics, missions: () => Promise<Missions>) {
   const archives = () => import('./missions/archives');
   return {
-    launchMission: async ({ mission, backend }: { mission: Mission; backend: BackendName | null }) =>
-      (await missions()).launch(mission, backend),
+    launchMission: async (order: { mission: Mission; backend: BackendName | null; isTask?: boolean }) =>
+      (await missions()).launch(order.mission, order.backend, order.isTask),
     pauseMission: async ({ missionId }: Of<'pauseMission'>) => (await missions()).pause(missionId),
     resumeMission: async ({ missionId }: Of<'resumeMission'>) => (await missions()).resume(missionId),
     moveWorkspace: async ({ missionId, workspace }: { missionId: string; workspace: string }) =>

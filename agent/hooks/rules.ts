@@ -51,7 +51,14 @@ export function offLimits(event: SessionEvent, folder: StateFolder, { row }: Age
     event.call.kind === 'edit' && event.call.subject ? path.resolve(event.cwd, expandHome(event.call.subject)) : null;
   if (!command && !named) return null;
 
-  const guarded = [folder.internal, folder.queue, folder.agents, homeFile('settings.json'), homeFile('marketplace')];
+  const guarded = [
+    folder.internal,
+    folder.queue,
+    folder.agents,
+    homeFile('settings.json'),
+    homeFile('projects.json'),
+    homeFile('marketplace'),
+  ];
   const refusal = "That file holds the operator's decisions or AgenticOS's own state. Use the AgenticOS tools instead.";
   if (!named) {
     // Without the drive or the home folder, so that /c/..., ~/... and $HOME/... match too.

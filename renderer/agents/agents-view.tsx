@@ -7,6 +7,7 @@ import { GLYPHS, STATUS_FILTERS } from './filters';
 import { Welcome } from './welcome';
 
 const Pane = lazily(async () => (await import('../pane/pane')).Pane);
+const StartingTask = lazily(async () => (await import('../tasks/starting-task')).StartingTask);
 
 function Toolbar() {
   const [search, status, domain] = useStore(useShallow((store) => [store.search, store.status, store.domain] as const));
@@ -54,8 +55,9 @@ function Toolbar() {
 export function AgentsView() {
   const empty = useStore(({ cards }) => cards.size === 0);
   const selectedId = useStore((store) => store.selectedId);
+  const startingTask = useStore((store) => store.startingTask);
   const paneOnly = useStore((store) => store.paneOnly && store.selectedId !== null);
-  if (empty) return <Welcome />;
+  if (empty) return startingTask ? <StartingTask missionId={startingTask} /> : <Welcome />;
   return (
     <div className={`agents split-view${paneOnly ? ' pane-only' : ''}`}>
       <Toolbar />
@@ -63,6 +65,8 @@ export function AgentsView() {
       <section className="pane" aria-label="Reading pane">
         {selectedId ? (
           <Pane key={selectedId} agentId={selectedId} />
+        ) : startingTask ? (
+          <StartingTask missionId={startingTask} />
         ) : (
           <p className="nothing">Choose an agent to read its work.</p>
         )}

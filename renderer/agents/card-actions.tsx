@@ -2,6 +2,7 @@ import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
 import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
 import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend, stop } from '../actions';
+import { TaskButtons } from '../tasks/task-buttons';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
@@ -107,6 +108,7 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
       {gate && state === 'gone' && <ProceedButton card={card} gate={gate} />}
       {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
       {card.canContinue && state !== 'quiet' && <ContinueButton card={card} />}
+      {state === 'done' && <TaskButtons missionId={card.missionId} />}
       {card.canDismiss && atRest && (
         <DecideButton agentId={card.id} onPress={() => dismiss(card)}>
           Dismiss

@@ -5,14 +5,14 @@ import { act, confirm, toast } from '../actions';
 import { call } from '../bridge';
 import { BusyButton } from '../ui/busy-button';
 import { useReply } from '../ui/use-reply';
-import { useDraft } from './draft';
+import { openForm } from './draft';
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const PAGE = 20;
 
 async function runAgain(archiveId: string): Promise<void> {
   try {
-    useDraft.setState({ mission: await call('reuseArchive', { archiveId }), file: null });
+    openForm(await call('reuseArchive', { archiveId }));
   } catch (error) {
     toast(messageOf(error), true);
   }

@@ -8,10 +8,9 @@ import { act, toast } from '../actions';
 import { call } from '../bridge';
 import { madeVisible } from '../pane/visible';
 import { setDraft, useStore } from '../store';
-import { Field, Toggle } from '../ui/field';
+import { Field, Toggle, typed } from '../ui/field';
 import { Modal } from '../ui/modal';
 import { useReply } from '../ui/use-reply';
-import { typed } from './agent-fields';
 
 type Commit = LandingPreview['commits'][number];
 
@@ -63,6 +62,8 @@ export function LandingDialog({
 }) {
   const missionId = mission.id;
   const [choice, setChoice] = useState<LandingChoice>({ missionId, as, branch: null, without: [], squash: false });
+  const mayPutAway = mission.isTask && as === 'merge' && mission.members.every((each) => each.state === 'done');
+  const [putAway, setPutAway] = useState(mayPutAway);
   const [tries, setTries] = useState(0);
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const { value: preview, error, current } = useReply('previewLanding', choice, tries);
@@ -84,7 +85,7 @@ export function LandingDialog({
     setState({ busy: true });
     try {
       const listed = commits.map((commit) => ({ key: commit.key, message: messageOfCommit(commit) }));
-      toast(await call('land', { ...choice, branch, commits: listed, title }));
+      toast(await call('land', { ...choice, branch, commits: listed, title, putAway }));
       onClose();
     } catch (failure) {
       setState({ error: messageOf(failure) });
@@ -168,6 +169,7 @@ export function LandingDialog({
               />
             ))}
           </ol>
+          {mayPutAway && <Toggle label="Archive the task afterwards" checked={putAway} onChange={setPutAway} />}
           {preview.warning && <p className="warning">{preview.warning}</p>}
           {preview.hasConflict && (
             <p className="muted">Work that conflicts stays behind. Afterwards you can ask its agent to resolve it.</p>

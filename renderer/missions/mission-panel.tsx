@@ -12,7 +12,7 @@ import { DependencyPicture, memberWords } from './dependency-picture';
 import { LandingDialog } from './landing-dialog';
 import { ObstacleBox } from './obstacle';
 
-function ActivityLog({ agentId }: { agentId: string }) {
+export function ActivityLog({ agentId }: { agentId: string }) {
   const { value } = useReply('readActivityLog', { agentId }, useNow(700));
   const ref = useRef<HTMLPreElement>(null);
   const following = useRef(true);

@@ -21,6 +21,8 @@ const launchSchema = z.object({
   paidBy: z.nullable(z.enum(ACCOUNTS)),
   /** It continues an agent that was started elsewhere, so that agent's row and files are kept. */
   adopted: z.boolean(),
+  /** It was made from a task's text, and its one agent's id is made at the launch. */
+  isTask: z.boolean(),
   /** Null unless an agent has a worktree. */
   repository: z.nullable(
     z.object({
@@ -44,6 +46,7 @@ export type Launch = z.infer<typeof launchSchema>;
 export const LAUNCH_FORMAT = format(launchSchema, ({ base, ...rest }) => ({
   ...seatsToMembers(rest),
   paidBy: null,
+  isTask: false,
   repository: base && { base, branch: null, worktrees: `~/.agenticos/worktrees/${rest.id}` },
   obstacles: [],
   settled: [],
@@ -57,6 +60,7 @@ export const newLaunch = (id: string, mission: Mission, backend: BackendName | n
   backend,
   paidBy: null,
   adopted: false,
+  isTask: false,
   repository: null,
   startedAt: now,
   notice: null,

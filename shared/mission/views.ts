@@ -36,6 +36,7 @@ export interface MissionView {
   name: string;
   workspace: string;
   workspaceMissing: boolean;
+  isTask: boolean;
   backend: BackendName | null;
   paidBy: Account | null;
   state: 'running' | 'paused' | 'archiving';

@@ -21,12 +21,14 @@ import { openApprovedCode, OtherRepository, type ApprovedCode } from './combine'
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { retireWorktrees, type Kept } from './retire-worktrees';
+import { startTopic } from './scheduler';
 import { membersOf } from './views';
 
 /** Frees an id: its card, row and private files go, and its outputs move to `destination`. */
 export async function vacate(host: MissionHost, agentId: string, destination: string): Promise<void> {
   moveOutputs(host.folder, agentId, destination);
   await host.remove(agentId);
+  host.problems.withdraw(startTopic(agentId));
   for (const kind of ['agents', 'activity', 'plans'] as const) removeFile(host.folder.fileOf(kind, agentId));
   host.changed();
 }

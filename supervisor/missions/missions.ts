@@ -87,9 +87,9 @@ export class Missions {
       this.#host.problems.attempt(`mission ${id}`, () => this.#scheduler.advance(id));
   }
 
-  launch(mission: Mission, backend: BackendName | null): Promise<void> {
+  launch(mission: Mission, backend: BackendName | null, isTask = false): Promise<string> {
     return this.#claim(() =>
-      begin(this.#host, this.#launches, newLaunch(newId(), mission, backend, this.#host.clock.now())),
+      begin(this.#host, this.#launches, { ...newLaunch(newId(), mission, backend, this.#host.clock.now()), isTask }),
     );
   }
 

@@ -30,7 +30,7 @@ interface Active {
   spare: (() => void) | null;
 }
 
-const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
+export const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
 
 const markOf = (launch: Launch, agentId: string, attempt: number): string =>
   `${launch.id}-${launch.members.findIndex((member) => member.agentId === agentId)}-${attempt}`;

@@ -81,6 +81,7 @@ export function viewOf(
     name: mission.name,
     workspace: shortenHome(mission.workspace),
     workspaceMissing: !fs.existsSync(mission.workspace),
+    isTask: launch.isTask,
     backend,
     paidBy,
     state: state === 'paused' || state === 'archiving' ? state : 'running',
