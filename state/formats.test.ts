@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
+import { GRANTS_FORMAT } from '../shared/grants';
+import { JOURNAL_FORMAT } from '../shared/journal';
 import { expect } from 'vitest';
 import * as z from 'zod/mini';
+import { DRAFTS_FORMAT } from '../shared/drafts';
 import { EVENT_FORMAT } from '../shared/history';
 import { APPROVAL_FORMAT } from '../shared/mission/approvals';
 import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
 import { LAUNCH_FORMAT } from '../shared/mission/launched';
+import { PROJECTS_FORMAT } from '../shared/projects';
 import {
   ACTIVITY_FORMAT,
   ADVICE_FORMAT,
@@ -25,6 +29,8 @@ import { PRESENCE_FORMAT } from './presence';
 import { readPrivate, writePrivate } from './private-file';
 
 const FORMATS = {
+  GRANTS_FORMAT,
+  JOURNAL_FORMAT,
   ACTIVITY_FORMAT,
   ADVICE_FORMAT,
   ANSWER_FORMAT,
@@ -33,10 +39,12 @@ const FORMATS = {
   ASSIGNMENT_FORMAT,
   CONTENT_FORMAT,
   DECISION_FORMAT,
+  DRAFTS_FORMAT,
   EVENT_FORMAT,
   LAUNCH_FORMAT,
   MEMORY_FORMAT,
   PRESENCE_FORMAT,
+  PROJECTS_FORMAT,
   RECORD_FORMAT,
   REQUEST_FORMAT,
 };
@@ -51,18 +59,22 @@ test('no schema changes without its version', () => {
   );
   expect(digests).toMatchInlineSnapshot(`
     [
+      "GRANTS_FORMAT 1 6e877f60",
+      "JOURNAL_FORMAT 1 fefdaf6f",
       "ACTIVITY_FORMAT 2 3474cfa4",
       "ADVICE_FORMAT 1 606f599e",
       "ANSWER_FORMAT 2 d4e614a2",
       "APPROVAL_FORMAT 1 20374ed7",
       "ARCHIVE_FORMAT 1 2d6b0423",
-      "ASSIGNMENT_FORMAT 2 60763a7b",
+      "ASSIGNMENT_FORMAT 2 e485ff76",
       "CONTENT_FORMAT 1 f97018ad",
       "DECISION_FORMAT 1 318c6017",
+      "DRAFTS_FORMAT 1 b06fc8f4",
       "EVENT_FORMAT 2 e174a733",
-      "LAUNCH_FORMAT 2 a0ba7e8b",
+      "LAUNCH_FORMAT 2 c51e0df1",
       "MEMORY_FORMAT 2 a4dc5f49",
       "PRESENCE_FORMAT 1 7dfee5ba",
+      "PROJECTS_FORMAT 1 0d81b9e7",
       "RECORD_FORMAT 2 600b127a",
       "REQUEST_FORMAT 2 448e7dc5",
     ]

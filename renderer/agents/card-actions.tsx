@@ -15,6 +15,7 @@ import {
   stop,
 } from '../actions';
 import { set } from '../store';
+import { TaskButtons } from '../tasks/task-buttons';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
@@ -145,6 +146,7 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
       {gate && state === 'gone' && <ProceedButton card={card} gate={gate} />}
       {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
       {card.worker === 'paused' && <PauseButton card={card} />}
+      {state === 'done' && <TaskButtons missionId={card.missionId} />}
       {(card.canContinue || card.canReopen) && state !== 'quiet' && <ContinueButton card={card} />}
       {card.canDismiss && atRest && (
         <DecideButton agentId={card.id} onPress={() => dismiss(card)}>

@@ -130,6 +130,6 @@ test('a worker whose server stays dead can do nothing', async ({ scene: { box, m
   }
   model.script(as('A'), [start('A'), writeAfterKill]);
   await launch(['A'], 'claude', { permission_mode: 'acceptEdits' });
-  await soon(() => app.card('A').state === 'error');
+  await soon(() => app.card('A').worker === 'resting');
   expect([model.resultsOf(as('A'))[1], fs.readdirSync(box.work)]).toEqual([expect.stringMatching(/hook/i), []]);
 });
