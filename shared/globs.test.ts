@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileGlob, GlobIndex, globsOverlap, isOwned } from './globs';
+import { claimsOf, claimsOverlap, compileGlob, GlobIndex, globsOverlap, isOwned } from './globs';
 
 const overlap = (a, b) => globsOverlap(compileGlob(a), compileGlob(b));
 
@@ -52,4 +52,32 @@ test('nothing outside the workspace is owned, and a star in a file name is no wi
   expect(
     ['../x', 'D:\\x', '*/a.ts', 'src/a.ts'].map((file) => isOwned([file.includes('a.ts') ? 'src/**' : '**'], file)),
   ).toEqual([false, false, false, true]);
+});
+
+const clash = (a, b) => claimsOf(a).some((left) => claimsOf(b).some((right) => claimsOverlap(left, right)));
+
+test.for([
+  [['app/**', '!app/api/**'], ['app/api/**'], false],
+  [['!app/api', 'app'], ['app/api/v1/*.ts'], false],
+  [['app/**', '!app/api/**'], ['app/a*/**'], true],
+  [['src/**', '!**/*.test.ts'], ['**/*.test.ts'], false],
+  [['!docs'], ['docs/**'], false],
+  [['!docs'], ['src'], true],
+  [['app/**', '!app/api/**', 'app/api/types.ts'], ['app/api/**'], true],
+  [['app/**', '!app/api/**', 'app/api/types.ts'], ['app/api/**', '!app/api/types.ts'], false],
+  [['a/*', '!a/?', '!a/??*'], ['a/*'], false],
+])('%j and %j clash: %s', ([a, b, expected]) => {
+  expect([clash(a, b), clash(b, a)]).toEqual([expected, expected]);
+});
+
+test('with exclusions, two agents clash exactly when they own a file in common', () => {
+  const path = fc.array(fc.constantFrom('a', 'ab', '*', '**', 'a*', '?b'), { minLength: 1, maxLength: 2 });
+  const pattern = fc.tuple(fc.constantFrom('', '!'), path).map(([sign, parts]) => sign + parts.join('/'));
+  const owns = fc.array(pattern, { minLength: 1, maxLength: 3 });
+  const deeper = (files) => files.flatMap((file) => ['a', 'ab', 'ax', 'xb', 'x'].map((name) => `${file}/${name}`));
+  const files = [deeper(['.']), deeper(deeper(['.'])), deeper(deeper(deeper(['.'])))].flat();
+  fc.assert(
+    fc.property(owns, owns, (a, b) => clash(a, b) === files.some((file) => isOwned(a, file) && isOwned(b, file))),
+    { seed: 1, numRuns: 500 },
+  );
 });

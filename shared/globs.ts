@@ -1,5 +1,6 @@
-// `owns` patterns: `*`, `?`, `**` and `{a,b}`; all else is literal, and case is ignored.
+// `owns` patterns: `*`, `?`, `**` and `{a,b}`; all else is literal, and case is ignored. `!pattern` leaves files out.
 // Glob libraries match a pattern to a path, but cannot say whether two patterns overlap. One routine does both.
+import { meetOutside } from './glob-sets';
 
 const MAX_ALTERNATIVES = 256;
 const MAX_INDEXED_DEPTH = 12;
@@ -101,8 +102,49 @@ export class GlobIndex<T> {
   }
 }
 
+export const isExclusion = (pattern: string): boolean => pattern.startsWith('!');
+
+export const globOf = (pattern: string): string[][] => compileGlob(pattern.replace(/^!\s*/, ''));
+
+/** In the order in which the last pattern to match a file decides. Exclusions that lead apply to all that follows. */
+export function inOrder(patterns: string[]): string[] {
+  const first = patterns.findIndex((pattern) => !isExclusion(pattern));
+  if (first < 0) return patterns.length ? ['**', ...patterns] : [];
+  return [...patterns.slice(first), ...patterns.slice(0, first)];
+}
+
+/** The files of one pattern, less those of the exclusions after it. */
+export interface Claim {
+  glob: string[][];
+  less: string[][];
+}
+
+export function claimsOf(patterns: string[]): (Claim & { pattern: string })[] {
+  let less: string[][] = [];
+  const claims = [];
+  for (const pattern of inOrder(patterns).toReversed()) {
+    if (isExclusion(pattern)) less = [...less, ...globOf(pattern)];
+    else claims.unshift({ pattern, glob: globOf(pattern), less });
+  }
+  return claims;
+}
+
+export function claimsOverlap(a: Claim, b: Claim): boolean {
+  function share(left: string[], right: string[]): boolean {
+    if (!globsOverlap([left], [right])) return false;
+    const less = [...a.less, ...b.less].filter((each) => [left, right].every((side) => globsOverlap([each], [side])));
+    return !less.length || meetOutside(left, right, less);
+  }
+  return a.glob.some((left) => b.glob.some((right) => share(left, right)));
+}
+
+function isClaimed(patterns: string[], literal: string[]): boolean {
+  const last = inOrder(patterns).findLast((pattern) => globsOverlap(globOf(pattern), [literal]));
+  return last !== undefined && !isExclusion(last);
+}
+
 /** `file` is relative to the workspace. */
 export function isOwned(patterns: string[], file: string): boolean {
   const literal = segmentsOf(file.replace(/[*?]/g, '\0'));
-  return literal[0] !== '..' && !/^[a-z]:/i.test(file) && globsOverlap(patterns.flatMap(compileGlob), [literal]);
+  return literal[0] !== '..' && !/^[a-z]:/i.test(file) && isClaimed(patterns, literal);
 }
