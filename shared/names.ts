@@ -30,3 +30,6 @@ export function parseDependency(text: string): Dependency | null {
   const [, agentId = '', stage] = /^([^:]+)(?::\s*([1-9]\d{0,3}))?$/.exec(text.trim()) ?? [];
   return isSafeId(agentId) ? { agentId, stage: stage ? Number(stage) : null } : null;
 }
+
+export const dependenciesIn = (after: string[] = []): Dependency[] =>
+  after.flatMap((text) => parseDependency(text) ?? []);

@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { ASSIGNMENT_FORMAT, type Assignment } from '../shared/mission/assignment';
+import type { HandedOver } from '../shared/mission/brief';
 import type { Launch } from '../shared/mission/launched';
-import { keyOf } from '../shared/names';
+import { keyOf, stageRef } from '../shared/names';
 import { StateFolder } from './folder';
+import { readOutput, resolveRef } from './outputs';
 import { readPrivate, writePrivate } from './private-file';
+import { stampOf } from './read';
 import { expandHome } from './settings-file';
 
 export const readAssignment = (folder: StateFolder, agentId: string): Assignment | null =>
@@ -11,6 +14,31 @@ export const readAssignment = (folder: StateFolder, agentId: string): Assignment
 
 export const writeAssignment = (folder: StateFolder, agentId: string, assignment: Assignment): void =>
   writePrivate(folder.fileOf('plans', agentId), ASSIGNMENT_FORMAT, assignment);
+
+/** Only the app writes assignments, so nothing comes between the read and the write. */
+export function changeAssignment(folder: StateFolder, agentId: string, change: Partial<Assignment>): Assignment {
+  const stored = readAssignment(folder, agentId);
+  if (!stored) throw new Error(`${agentId} is no longer in a mission.`);
+  writeAssignment(folder, agentId, { ...stored, ...change });
+  return { ...stored, ...change };
+}
+
+/** Each agent's outputs up to a stage. The latest stages get the `room` first; the rest are only named. */
+export function outputsOf(folder: StateFolder, work: Assignment['inputs']['brought'], room: number): HandedOver[] {
+  return work.flatMap(({ agentId, stage: upTo }) => {
+    const found: HandedOver[] = [];
+    for (let stage = upTo; stage >= 1; stage--) {
+      const ref = stageRef(agentId, stage);
+      const file = resolveRef(folder, ref);
+      if (!stampOf(file)) continue;
+      const { text } = readOutput(folder, ref);
+      const fits = text.length <= room;
+      if (fits) room -= text.length;
+      found.unshift({ title: `${agentId}, stage ${stage}`, file, text: fits ? text : null });
+    }
+    return found;
+  });
+}
 
 const branchesOfLaunch = ({ id }: Pick<Launch, 'id'>): string => `agenticos/${id}`;
 
@@ -23,6 +51,10 @@ export const placeOf = (launch: Launch, agentId: string): { dir: string; branch:
   dir: path.join(worktreesOf(launch), keyOf(agentId)),
   branch: `${branchesOfLaunch(launch)}/${keyOf(agentId)}`,
 });
+
+/** Where an agent with no worktree reads the approved code of others. */
+export const copyPlaceOf = (launch: Launch, agentId: string): string =>
+  path.join(worktreesOf(launch), `copy-for-${keyOf(agentId)}`);
 
 /** Where an agent's approved work is put for the operator to use by hand. */
 export const approvedBranch = (launch: Launch, agentId: string, number = 1): string =>

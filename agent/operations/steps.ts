@@ -6,11 +6,13 @@ import { oneLine } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { readRecord } from '../../state/records';
 import { change, checkId, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
+import { refuseIfHeld, whenStageMayBegin } from './stage-wait';
 import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
 
 function checkUngated(record: AgentRecord, assignment: Assignment | null, verb: 'stage' | 'done'): void {
   const { agent_id: id, stage: at, total_stages: total } = record.row;
   refuseAtGate(record);
+  refuseIfHeld(assignment, record);
   if (record.mustGate || assignment?.stages[at - 1]?.gate) {
     throw new Error(`Stage ${at} of ${id} needs the operator's approval. Call gate with its output, not ${verb}.`);
   }
@@ -46,7 +48,8 @@ export async function stage(context: Context, request: StageRequest): Promise<Ou
   const { current, finish } = prepare(context, request, 'stage');
   if (steps.needsContextGate(current)) return (await import('./gate')).gate(context, request);
   const record = await finish();
-  return outcomeOf(record, `Saved. Work on stage ${record.row.stage} of ${record.row.total_stages}.`);
+  const saved = outcomeOf(record, `Saved. Work on stage ${record.row.stage} of ${record.row.total_stages}.`);
+  return whenStageMayBegin(context, saved);
 }
 
 export async function done(context: Context, request: StageRequest): Promise<Outcome> {

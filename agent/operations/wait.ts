@@ -14,6 +14,7 @@ import { isInProject } from '../../state/project';
 import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { change, checkId, isLive, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
+import { refuseIfHeld } from './stage-wait';
 
 export interface WaitOutcome extends Outcome {
   action: 'approved' | 'waiting';
@@ -77,6 +78,7 @@ export async function wait(context: Context, request: { agent_id: string; for: s
   }
   let record = own(context, agentId, readRecord(folder, agentId));
   refuseAtGate(record);
+  refuseIfHeld(readAssignment(folder, agentId), record);
   const { stage_label: label } = record.row;
   const name = `${other.agentId}${other.stage ? ` stage ${other.stage}` : ''}`;
   const relabel = async (stage_label: string, waitingFor: AgentRecord['waitingFor']): Promise<void> => {

@@ -1,6 +1,7 @@
 // Merge and Create pull request: which branch, whose work, and the commits that will be made.
 import { useState } from 'react';
 import { LIMITS } from '../../shared/limits';
+import { olderWork } from '../../shared/mission/inputs';
 import type { LandingChoice, LandingPreview } from '../../shared/mission/landing';
 import type { MissionView } from '../../shared/mission/views';
 import { clip, messageOf, plural, someOf } from '../../shared/text';
@@ -150,6 +151,14 @@ export function LandingDialog({
               </li>
             ))}
           </ul>
+          {mission.members.map(
+            ({ agentId, behind }) =>
+              behind.length > 0 && (
+                <p key={agentId} className="warning">
+                  {agentId}: {olderWork(behind)}
+                </p>
+              ),
+          )}
           {unfinished.length > 0 && (
             <p className="muted">Not finished yet: {someOf(unfinished)}. Only approved gates are listed.</p>
           )}

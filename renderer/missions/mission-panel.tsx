@@ -11,6 +11,7 @@ import { useReply } from '../ui/use-reply';
 import { DependencyPicture, memberWords } from './dependency-picture';
 import { LandingDialog } from './landing-dialog';
 import { ObstacleBox } from './obstacle';
+import { BringUpToDate, OlderWork } from './older-work';
 
 function ActivityLog({ agentId }: { agentId: string }) {
   const { value } = useReply('readActivityLog', { agentId }, useNow(700));
@@ -46,7 +47,10 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
     <li aria-label={agentId}>
       <div className="member">
         <strong>{agentId}</strong>
-        <bdi>{member.task}</bdi>
+        <bdi title={member.task}>
+          {member.role && <span className="muted">{member.role} · </span>}
+          {member.task}
+        </bdi>
         <span className={state === 'halted' ? 'bad' : 'muted'}>{memberWords(member, mission.state !== 'running')}</span>
         <span>{dollars(member.costUsd)}</span>
         <div className="buttons end">
@@ -66,7 +70,13 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
           </button>
         </div>
       </div>
-      {member.note && <p className="warning">{member.note}</p>}
+      {member.note && (
+        <div className="member-note buttons">
+          <span className="warning">{member.note}</span>
+          {member.canRetry && <BringUpToDate missionId={mission.id} agentId={agentId} label="Try again" />}
+        </div>
+      )}
+      <OlderWork missionId={mission.id} agentId={agentId} behind={member.behind} asked={member.catchingUp} />
       {member.error && <p className="bad lines">{member.error}</p>}
       {logOpen && <ActivityLog agentId={agentId} />}
     </li>
@@ -76,7 +86,8 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
 function standingOf({ state, members, obstacles }: MissionView): string {
   const has = (...states: MemberView['state'][]): boolean => members.some((each) => states.includes(each.state));
   if (state === 'archiving') return '■ partly archived';
-  if (members.every((each) => each.state === 'done')) return obstacles.length ? '● needs you' : '✓ finished';
+  const behind = members.some((each) => each.behind.length);
+  if (members.every((each) => each.state === 'done')) return obstacles.length || behind ? '● needs you' : '✓ finished';
   if (state === 'paused') return '■ paused';
   return has('queued', 'preparing', 'manual', 'working', 'at-gate') ? '○ running' : '● needs you';
 }

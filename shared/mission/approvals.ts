@@ -26,7 +26,7 @@ const approvalSchema = z.object({
 export type Approval = z.infer<typeof approvalSchema>;
 export const APPROVAL_FORMAT = format(approvalSchema);
 
-/** Approvals of one agent on one base, each building on the last. An agent has more than one only if it was reopened. */
+/** Approvals of one agent on one base, each building on the last. An agent gets a new base when other work is brought in. */
 export interface Series {
   agentId: string;
   /** The tree that the first of them changed. */
@@ -94,18 +94,30 @@ export function seriesOf(all: Approval[], wanted: (approval: Approval) => boolea
   return ordered;
 }
 
-/** The approvals that an agent with these dependencies starts from: theirs, and all that those were built on. */
-export function neededFor(all: Approval[], dependencies: Dependency[]): Set<string> {
+/** These approvals as they now stand, and all that they were built on. */
+export function withFoundations(all: Approval[], ids: string[]): Set<string> {
   const needed = new Set<string>();
   function add(given: string): void {
-    const approval = all.find(({ id }) => id === successorOf(all, given));
-    if (!approval || needed.has(approval.id)) return;
+    const successor = successorOf(all, given);
+    const approval = needed.has(successor) ? undefined : all.find(({ id }) => id === successor);
+    if (!approval) return;
     needed.add(approval.id);
     approval.builtOn.forEach(add);
+    // Each approval is a change to the one before it.
+    const footing = footingOf(approval.agentId, approval);
+    for (const each of all.slice(0, all.indexOf(approval))) if (footingOf(each.agentId, each) === footing) add(each.id);
   }
-  for (const { id, agentId, stage } of all) {
-    const named = dependencies.some((each) => keyOf(each.agentId) === keyOf(agentId) && stage <= (each.stage ?? stage));
-    if (named) add(id);
-  }
+  ids.forEach(add);
   return needed;
+}
+
+/** The approvals that an agent with these dependencies builds on. */
+export function neededFor(all: Approval[], dependencies: Dependency[]): Set<string> {
+  const named = all.filter(({ agentId, stage }) =>
+    dependencies.some((each) => keyOf(each.agentId) === keyOf(agentId) && stage <= (each.stage ?? stage)),
+  );
+  return withFoundations(
+    all,
+    named.map(({ id }) => id),
+  );
 }

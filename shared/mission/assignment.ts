@@ -45,6 +45,33 @@ const stageSchema = z.object({
   after: z.array(z.string()),
 });
 
+/** What the agent has been given of the work that it comes after. */
+const inputsSchema = z.object({
+  /** The stage that it was last given them for. */
+  stage: z.int(),
+  /** By agent key, the gate that had ended that agent's work at the time. */
+  seen: z.record(z.string(), z.string()),
+  /** The operator has asked for it to be brought up to date. */
+  asked: z.boolean(),
+  /** The work that came last, and what the agent is told of that. */
+  brought: z.array(z.object({ agentId: z.string(), stage: z.int() })),
+  news: z.string(),
+  /** Tells it where to read work that is not in its own folder. */
+  sources: z.string(),
+  /** The folder with a copy of approved code, for an agent with no worktree. */
+  copy: z.nullable(z.string()),
+});
+
+export const NO_INPUTS: z.infer<typeof inputsSchema> = {
+  stage: 0,
+  seen: {},
+  asked: false,
+  brought: [],
+  news: '',
+  sources: '',
+  copy: null,
+};
+
 const assignmentSchema = z.object({
   missionId: tokenSchema,
   mission: z.string(),
@@ -58,6 +85,11 @@ const assignmentSchema = z.object({
   folder: z.string(),
   worktree: z.nullable(worktreeSchema),
   blockedBy: z.array(z.string()),
+  inputs: inputsSchema,
+  /** The agents whose work has been approved anew since it was given that. */
+  behind: z.array(z.string()),
+  /** Why only the operator can end its wait. */
+  holdUp: z.nullable(z.object({ text: z.string(), at: z.number(), failed: z.boolean() })),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
@@ -65,6 +97,9 @@ export const ASSIGNMENT_FORMAT = format(assignmentSchema, ({ base, ...rest }) =>
   ...rest,
   goal: '',
   role: '',
+  inputs: NO_INPUTS,
+  behind: [],
+  holdUp: null,
   stages: (rest.stages as object[]).map((stage) => ({ ...stage, run: [], retries: 0, after: [] })),
   worktree: base && { ...newWorktree(String(base), []), next: null },
 }));

@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
-import { compileGlob, GlobIndex } from '../globs';
-import { keyOf, parseDependency } from '../names';
+import { claimsOf, claimsOverlap, GlobIndex, globOf, type Claim } from '../globs';
+import { dependenciesIn, keyOf, parseDependency } from '../names';
 import { clip, messageOf } from '../text';
-import { agentIn, dependenciesOf, hasWorktree } from './implied';
+import { afterOf, agentIn } from './implied';
 import { KEYS, missionSchema, type Fault, type Mission, type MissionAgent } from './schema';
 
 const MOST_FAULTS = 100;
@@ -29,43 +29,61 @@ function dependencyFault(mission: Mission, agent: MissionAgent, text: string): s
   const other = agentIn(mission, dependency.agentId);
   if (!other) return `${agent.id} comes after ${dependency.agentId}, which is not in this mission.`;
   if ((dependency.stage ?? 0) > other.stages.length) return `${other.id} has no stage ${dependency.stage}.`;
-  if (hasWorktree(mission, agent) === hasWorktree(mission, other)) return null;
-  return `${agent.id} could not see the code of ${other.id}, because only one of them has a worktree. Give both one, or neither.`;
+  return other === agent && dependency.stage ? `${agent.id} cannot come after a stage of its own.` : null;
 }
 
-function findCycle(mission: Mission): MissionAgent[] | null {
-  const clear = new Set<MissionAgent>();
-  const visit = (agent: MissionAgent, trail: MissionAgent[]): MissionAgent[] | null => {
-    if (trail.includes(agent)) return [...trail.slice(trail.indexOf(agent)), agent];
-    if (clear.has(agent)) return null;
-    for (const { agentId } of dependenciesOf(agent)) {
-      const other = agentIn(mission, agentId);
-      const cycle = other && visit(other, [...trail, agent]);
-      if (cycle) return cycle;
+/** Plays the mission through, stage by stage. Agents that get stuck do so on each other. */
+function cycleFault(mission: Mission): Fault | null {
+  const runs = mission.agents.map((agent, at) => ({ agent, at, passed: 0 }));
+  const byKey = new Map(runs.toReversed().map((run) => [keyOf(run.agent.id), run]));
+  type Run = (typeof runs)[number];
+  function blockerOf({ agent, passed }: Run): Run | undefined {
+    for (const { agentId, stage } of dependenciesIn(afterOf(agent, passed + 1))) {
+      const other = byKey.get(keyOf(agentId));
+      if (other && other.passed < Math.min(stage ?? Infinity, other.agent.stages.length)) return other;
     }
-    clear.add(agent);
-    return null;
+    return undefined;
+  }
+  const unfinished = ({ agent, passed }: Run): boolean => passed < agent.stages.length;
+  for (let moved = true; moved;) {
+    moved = false;
+    for (const run of runs) for (; unfinished(run) && !blockerOf(run); run.passed++) moved = true;
+  }
+  const trail: Run[] = [];
+  let run = runs.find(unfinished);
+  for (; run && !trail.includes(run); run = blockerOf(run)) trail.push(run);
+  if (!run) return null;
+  const names = [...trail.slice(trail.indexOf(run)), run].map(({ agent, passed }) =>
+    passed ? `${agent.id} (stage ${passed + 1})` : agent.id,
+  );
+  const place = run.passed || !run.agent.after?.length ? ['stages', run.passed] : [];
+  return {
+    path: ['agents', run.at, ...place, 'after'],
+    message: `These agents wait for each other in a cycle: ${names.join(' → ')}.`,
   };
-  return mission.agents.reduce<MissionAgent[] | null>((found, agent) => found ?? visit(agent, []), null);
 }
 
 function ownershipFaults({ agents }: Mission): Fault[] {
   const faults: Fault[] = [];
-  const claims = new GlobIndex<{ id: string; pattern: string }>();
-  agents.forEach(({ id, owns = [] }, at) =>
-    owns.forEach((pattern, index) => {
-      const path = ['agents', at, 'owns', index];
+  const claims = new GlobIndex<Claim & { id: string; pattern: string }>();
+  agents.forEach(({ id, owns = [] }, at) => {
+    const sound = owns.filter((pattern, index) => {
       try {
-        const glob = compileGlob(pattern);
-        const rival = claims.overlapping(glob, (claim) => claim.id !== id);
-        if (rival)
-          faults.push({ path, message: `${id} owns "${pattern}", which overlaps "${rival.pattern}" of ${rival.id}.` });
-        claims.add(glob, { id, pattern });
+        return globOf(pattern);
       } catch (error) {
-        faults.push({ path, message: `${id} cannot own "${pattern}": ${messageOf(error)}.` });
+        const message = `${id} cannot own "${pattern}": ${messageOf(error)}.`;
+        return void faults.push({ path: ['agents', at, 'owns', index], message });
       }
-    }),
-  );
+    });
+    for (const claim of claimsOf(sound)) {
+      const { pattern, glob } = claim;
+      const rival = claims.overlapping(glob, (other) => other.id !== id && claimsOverlap(claim, other));
+      const path = ['agents', at, 'owns', Math.max(0, owns.indexOf(pattern))];
+      if (rival)
+        faults.push({ path, message: `${id} owns "${pattern}", which overlaps "${rival.pattern}" of ${rival.id}.` });
+      claims.add(glob, { ...claim, id });
+    }
+  });
   return faults;
 }
 
@@ -80,15 +98,15 @@ export function checkMission(value: unknown): { mission: Mission | null; faults:
     if (mission.agents.findIndex(({ id }) => keyOf(id) === keyOf(agent.id)) < at) {
       faults.push({ path: ['agents', at, 'id'], message: `Duplicate id: ${agent.id} is used by an earlier agent.` });
     }
-    agent.after?.forEach((text, index) => {
-      const message = dependencyFault(mission, agent, text);
-      if (message) faults.push({ path: ['agents', at, 'after', index], message });
-    });
+    const check = (after: string[] | undefined, ...place: Fault['path']): void =>
+      after?.forEach((text, index) => {
+        const message = dependencyFault(mission, agent, text);
+        if (message) faults.push({ path: ['agents', at, ...place, 'after', index], message });
+      });
+    check(agent.after);
+    agent.stages.forEach(({ after }, stage) => check(after, 'stages', stage));
   });
-  const cycle = findCycle(mission);
-  if (cycle?.[0]) {
-    const message = `These agents wait for each other in a cycle: ${cycle.map(({ id }) => id).join(' → ')}.`;
-    faults.push({ path: ['agents', mission.agents.indexOf(cycle[0]), 'after'], message });
-  }
+  const cycle = cycleFault(mission);
+  if (cycle) faults.push(cycle);
   return { mission, faults: [...faults, ...ownershipFaults(mission)].slice(0, MOST_FAULTS) };
 }

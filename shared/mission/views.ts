@@ -7,13 +7,20 @@ export type MemberState =
 
 export interface MemberView {
   agentId: string;
+  role: string;
   task: string;
   state: MemberState;
   /** It waits at a permission prompt. */
   asking: boolean;
   stage: number;
   totalStages: number;
-  after: { agentId: string; stage: number | null; met: boolean }[];
+  /** `before` is the stage of its own that comes after that work. */
+  after: { agentId: string; stage: number | null; before: number; met: boolean }[];
+  /** The agents whose work has been approved anew since it was given that. */
+  behind: string[];
+  catchingUp: boolean;
+  /** Approved work could not be brought in, and trying again may help. */
+  canRetry: boolean;
   costUsd: number;
   /** What holds its worker up. */
   note: string | null;

@@ -144,8 +144,10 @@ export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate
       const cause = waiting ?? (missing && { by: missing.agentId, leftOut: true });
       for (const id of ids) passedOver.set(id, cause ?? { by: agentId, leftOut: false });
       const files = whole?.conflicts ?? [];
-      if (cause) result.held.push({ agentId, ...cause });
-      else {
+      if (cause) {
+        const said = cause.by === agentId || result.held.some((each) => each.agentId === agentId);
+        if (!said) result.held.push({ agentId, ...cause });
+      } else {
         const others = await othersIn(code, holds, agentId, files);
         result.conflicts.push({ agentId, approvals: ids, files, others, complaint: null });
       }
@@ -159,7 +161,13 @@ export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate
     const separate = byGate && approvals.length > 1 ? await stepsByGate(git, result.tree, series) : null;
     const steps = separate ?? [{ agentId, approvals, found: [], before: result.tree, tree: whole.tree }];
     steps[0]?.found.push(...found.splice(0));
-    result.steps.push(...steps);
+    const [last, [step]] = [result.steps.at(-1), steps];
+    // An agent's work before and after other work was brought in is one commit, where nothing must come between.
+    if (!byGate && step && last?.agentId === agentId) {
+      last.approvals.push(...step.approvals);
+      last.found.push(...step.found);
+      last.tree = step.tree;
+    } else result.steps.push(...steps);
     result.tree = result.steps.at(-1)?.tree ?? result.tree;
   }
   return { ...result, holds: code.approvals.map(({ id }) => id).filter((id) => holds.has(id)) };

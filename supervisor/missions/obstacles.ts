@@ -7,9 +7,9 @@ import { reopeningNote } from '../../shared/mission/brief';
 import { setupOf } from '../../shared/mission/implied';
 import type { Obstacle } from '../../shared/mission/obstacles';
 import { reopen } from '../../shared/record-steps';
-import { approvedBranch, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { approvedBranch, changeAssignment, placeOf, readAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
-import { keepObject } from '../../system/git/repository';
+import { keepObject, type Repository } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
 import { applyChange, filesWithMarkers, type TreeChange } from '../../system/git/trees';
 import { putOnBranch, type ApprovedCode } from './combine';
@@ -38,6 +38,27 @@ function obstacleOf(launches: Launches, missionId: string, agentId: string): Obs
 export const isReopenedOn = ({ approvals }: Obstacle, assignment: Assignment | null): boolean =>
   approvals.some((id) => assignment?.worktree?.replaces.includes(id));
 
+/** Applies an agent's changes in turn, leaving conflicts in the files for it to resolve. */
+export async function reapply({ launch, repository: { git } }: ApprovedCode, onto: string, changes: TreeChange[]) {
+  let start = onto;
+  const files = new Set<string>();
+  for (const change of changes) {
+    const applied = await applyChange(git, start, change.from, change.to);
+    start = applied.tree;
+    for (const file of applied.conflicts) files.add(file);
+  }
+  const own = changes.at(-1)?.to ?? onto;
+  for (const each of [start, own]) await keepObject(git, launch.id, each);
+  const marked = await filesWithMarkers(git, start, [...files]);
+  return { start, conflicts: { marked, unmarked: [...files].filter((file) => !marked.includes(file)), own } };
+}
+
+/** Another agent may have moved a file that this one changed. */
+export function owningConflicts(owns: string[], { prefix }: Repository, conflicts: string[]): string[] {
+  const files = conflicts.filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
+  return owns.length ? [...owns, ...files.filter((file) => !isOwned(owns, file))] : [];
+}
+
 /** The agent's work that `onto` lacks, applied to it, with whatever it has changed since its last gate. */
 async function reapplied(code: ApprovedCode, { agentId, onto, holds }: Obstacle, worktree: Worktree) {
   const { launch, repository, approvals } = code;
@@ -48,14 +69,7 @@ async function reapplied(code: ApprovedCode, { agentId, onto, holds }: Obstacle,
   if (from && fs.existsSync(dir))
     changes.push({ from, to: (await takeSnapshot(repository, dir, from, worktree)).tree });
 
-  let tree = onto;
-  const conflicts = new Set<string>();
-  for (const change of changes) {
-    const applied = await applyChange(repository.git, tree, change.from, change.to);
-    tree = applied.tree;
-    for (const file of applied.conflicts) conflicts.add(file);
-  }
-  return { tree, conflicts: [...conflicts], replaces: idsOf(series), own: changes.at(-1)?.to ?? onto };
+  return { ...(await reapply(code, onto, changes)), replaces: idsOf(series) };
 }
 
 /** Moves a complete agent onto the code that its work clashed with. What it makes of that comes back as a gate. */
@@ -69,23 +83,16 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
 
   // After a crash halfway, the assignment may be written and the record not.
   if (!isReopenedOn(obstacle, assignment)) {
-    const { tree, conflicts, replaces, own } = await reapplied(code, obstacle, assignment.worktree);
-    for (const each of [tree, own]) await keepObject(repository.git, launch.id, each);
-    const marked = await filesWithMarkers(repository.git, tree, conflicts);
-    const unmarked = conflicts.filter((file) => !marked.includes(file));
-    // Another agent may have moved a file that this one changed.
-    const inWorkspace = conflicts.filter((file) => file.startsWith(repository.prefix));
-    const also = assignment.owns.length ? inWorkspace.map((file) => file.slice(repository.prefix.length)) : [];
-    writeAssignment(host.folder, agentId, {
-      ...assignment,
-      owns: [...assignment.owns, ...also.filter((file) => !isOwned(assignment.owns, file))],
+    const { start, conflicts, replaces } = await reapplied(code, obstacle, assignment.worktree);
+    changeAssignment(host.folder, agentId, {
+      owns: owningConflicts(assignment.owns, repository, [...conflicts.marked, ...conflicts.unmarked]),
       worktree: {
         ...assignment.worktree,
         base: obstacle.onto,
         builtOn: obstacle.holds,
         replaces,
-        reopened: reopeningNote(obstacle, { marked, unmarked, own }, setupOf(launch.mission)),
-        start: tree,
+        reopened: reopeningNote(obstacle, conflicts, setupOf(launch.mission)),
+        start,
         next: 'switch',
       },
     });

@@ -1,32 +1,31 @@
-// Gets one agent of a mission ready to start: its assignment, and its worktree if it has one.
+// Gets one agent of a mission ready to work: its assignment, its inputs, and its worktree if it has one.
 import fs from 'node:fs';
 import path from 'node:path';
-import { lastApproved, neededFor } from '../../shared/mission/approvals';
-import { newWorktree, type Assignment, type Worktree } from '../../shared/mission/assignment';
-import { dependenciesOf, hasWorktree, setupOf, stagesOf } from '../../shared/mission/implied';
+import { inOrder } from '../../shared/globs';
+import { lastApproved } from '../../shared/mission/approvals';
+import { NO_INPUTS, type Assignment, type Worktree } from '../../shared/mission/assignment';
+import { dependenciesOf, setupOf, stagesOf } from '../../shared/mission/implied';
+import { awaitedBy, lacksInputs } from '../../shared/mission/inputs';
 import type { Launch } from '../../shared/mission/launched';
-import { describeObstacle } from '../../shared/mission/obstacles';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { dependencyName } from '../../shared/names';
 import { someOf } from '../../shared/text';
-import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { changeAssignment, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
 import { shortenHome } from '../../state/settings-file';
 import { makeDir } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
 import { copyIncluded } from '../../system/git/ignored-files';
-import { commitAt, hasAncestor, keepObject, workspaceIsGone } from '../../system/git/repository';
+import { hasAncestor, keepObject, workspaceIsGone } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
 import { copySubmodules } from '../../system/git/submodules';
 import { clearIndexLock, makeWorktree, moveHead, switchFiles } from '../../system/git/worktrees';
 import { runSetUp } from '../../system/processes/set-up';
 import { activityLogger } from './activity-log';
-import { combine, keptCommit, landedIn, openApprovedCode, type ApprovedCode } from './combine';
+import { openApprovedCode, type ApprovedCode } from './combine';
+import { giveInputs } from './give-inputs';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
-import { recordObstacle } from './obstacles';
-
-/** The work that an agent starts from conflicts. The obstacle is recorded, and the agent waits for it. */
-export class StartConflict extends Error {}
+import { isMet } from './waits';
 
 export function blockedAssignment({ id, mission }: Launch, agent: MissionAgent): Assignment {
   const waitsFor = dependenciesOf(agent).map(dependencyName);
@@ -38,36 +37,14 @@ export function blockedAssignment({ id, mission }: Launch, agent: MissionAgent):
     role: agent.role ?? '',
     task: agent.task,
     stages: stagesOf(mission, agent),
-    owns: agent.owns ?? [],
+    owns: inOrder(agent.owns ?? []),
     folder: mission.workspace,
     worktree: null,
     blockedBy: waitsFor.length ? waitsFor : ['the launch'],
+    inputs: NO_INPUTS,
+    behind: [],
+    holdUp: null,
   };
-}
-
-/** The launch commit with the approved code of its dependencies. Where those conflict, a branch on which that is settled. */
-async function startingPoint(launches: Launches, code: ApprovedCode, agent: MissionAgent, base: string) {
-  const { launch, repository, approvals } = code;
-  const needed = neededFor(approvals, dependenciesOf(agent));
-  const apply = (onto: string, landed: Set<string>) =>
-    combine(code, { onto, landed, wanted: ({ id }) => needed.has(id), byGate: false });
-  const plain = await apply(base, new Set());
-  const [conflict] = plain.conflicts;
-  if (!conflict) return newWorktree(await keptCommit(code, base, plain), plain.holds);
-
-  // Work that was reworked on a branch's newer code may fit only there.
-  const reworkedOn = approvals.filter(({ id, replaces }) => needed.has(id) && replaces.length).map((each) => each.base);
-  const launchBranch = launch.repository?.branch;
-  for (const name of ['HEAD', ...(launchBranch ? [`refs/heads/${launchBranch}`] : []), ...reworkedOn]) {
-    const tip = await commitAt(repository.git, name);
-    const builtOn = approvals.flatMap((each) => (each.base === tip ? each.builtOn : []));
-    const there = tip && (await apply(tip, new Set([...builtOn, ...(await landedIn(code, [tip]))])));
-    if (there && !there.conflicts.length) return newWorktree(await keptCommit(code, tip, there), there.holds);
-  }
-  const onto = await keptCommit(code, base, plain);
-  const obstacle = { ...conflict, onto, holds: plain.holds, target: null, pushTo: null, blocks: [agent.id] };
-  await recordObstacle(launches, code, obstacle);
-  throw new StartConflict(describeObstacle(obstacle));
 }
 
 export interface Preparation {
@@ -119,32 +96,57 @@ async function advanceWorktree(
   return { next: null, setup: changes.length ? { before: files, after } : null };
 }
 
-/** Call only while the agent has no worker. */
-export async function prepare(preparation: Preparation): Promise<Assignment> {
+async function bringToReady(preparation: Preparation): Promise<Assignment> {
   const { host, launches, missionId, agent, signal } = preparation;
   const launch = launches.get(missionId);
+  const { mission } = launch;
   await adoptLoginEnvironment();
-  if (!fs.existsSync(launch.mission.workspace)) throw new Error(workspaceIsGone(launch.mission.workspace));
-  const written = readAssignment(host.folder, agent.id);
-  let assignment = written?.missionId === missionId ? written : blockedAssignment(launch, agent);
+  if (!fs.existsSync(mission.workspace)) throw new Error(workspaceIsGone(mission.workspace));
+  if (readAssignment(host.folder, agent.id)?.missionId !== missionId)
+    writeAssignment(host.folder, agent.id, blockedAssignment(launch, agent));
+  let assignment = readAssignment(host.folder, agent.id) ?? blockedAssignment(launch, agent);
   const save = (change: Partial<Assignment>): void => {
-    writeAssignment(host.folder, agent.id, (assignment = { ...assignment, ...change }));
+    assignment = changeAssignment(host.folder, agent.id, change);
     host.changed();
   };
-
-  if (launch.repository && hasWorktree(launch.mission, agent)) {
-    const code = await openApprovedCode(launches, missionId, signal);
+  const openCode = () => openApprovedCode(launches, missionId, signal);
+  const give = async () => save(await giveInputs({ host, launches, launch, agent, openCode }, assignment));
+  async function finishWorktree(): Promise<void> {
+    let { worktree } = assignment;
+    if (!worktree) return;
+    const code = await openCode();
     const { dir } = placeOf(launch, agent.id);
     const folder = path.resolve(dir, code.repository.prefix);
-    let worktree = assignment.worktree ?? (await startingPoint(launches, code, agent, launch.repository.base));
     if (fs.existsSync(dir)) await clearIndexLock(code.repository, dir);
     else worktree = { ...worktree, next: 'make' };
     while (worktree.next) {
       save({ folder, worktree });
       worktree = { ...worktree, ...(await advanceWorktree(preparation, code, worktree, folder)) };
     }
-    assignment = { ...assignment, worktree };
+    save({ worktree });
+  }
+
+  if (assignment.blockedBy.length && !assignment.worktree) await give();
+  await finishWorktree();
+  const record = host.record(agent.id);
+  const copyIsGone = assignment.inputs.copy !== null && !fs.existsSync(assignment.inputs.copy);
+  const due = record && awaitedBy(assignment, record).every((each) => isMet(host, each));
+  if (due && (copyIsGone || lacksInputs(assignment, record))) {
+    activityLogger(host, missionId, agent.id)('Bringing in approved work.');
+    await give();
+    if (assignment.worktree?.next) await finishWorktree();
   }
   save({ blockedBy: [] });
   return assignment;
+}
+
+const underWay = new Map<string, Promise<Assignment>>();
+
+/** Call only while the agent has no worker, or is held. One call for an agent waits for another. */
+export async function prepare(preparation: Preparation): Promise<Assignment> {
+  const key = `${preparation.missionId} ${preparation.agent.id}`;
+  while (underWay.has(key)) await underWay.get(key)?.catch(() => {});
+  const work = bringToReady(preparation).finally(() => underWay.delete(key));
+  underWay.set(key, work);
+  return work;
 }

@@ -5,12 +5,12 @@ import { lastApproved, seriesOf, type Series } from '../../shared/mission/approv
 import type { Worktree } from '../../shared/mission/assignment';
 import type { Launch } from '../../shared/mission/launched';
 import { keyOf } from '../../shared/names';
-import { approvedBranch, isWorkingBranch, placeOf, readAssignment } from '../../state/assignments';
+import { approvedBranch, copyPlaceOf, isWorkingBranch, placeOf, readAssignment } from '../../state/assignments';
 import { namesIn } from '../../state/read';
 import { Git } from '../../system/git/git';
 import { commitAt, currentBranch, treeAt } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
-import { applyChange } from '../../system/git/trees';
+import { applyChange, filesBetween } from '../../system/git/trees';
 import { removeWorktree, type WorktreePlace } from '../../system/git/worktrees';
 import type { Archive } from './archives';
 import { dropOwnBranch, landedIn, putOnBranch, type ApprovedCode } from './combine';
@@ -47,7 +47,11 @@ async function unlanded(code: ApprovedCode): Promise<Series[]> {
 
 /** What we put there ourselves does not count, nor do ignored files unless the agent added them to git. */
 async function hasUnapprovedWork(code: ApprovedCode, agentId: string, worktree: Worktree): Promise<boolean> {
-  const from = lastApproved(code.approvals, agentId, worktree) ?? worktree.start;
+  const approved = lastApproved(code.approvals, agentId, worktree);
+  const from = approved ?? worktree.start;
+  // When other work was brought in, what it had not had approved became part of `start`.
+  const carries = !approved && !worktree.replaces.length;
+  if (carries && (await filesBetween(code.repository.git, worktree.base, worktree.start)).length) return true;
   if (worktree.next === 'make' || worktree.next === 'set-up') return false;
   const { dir } = placeOf(code.launch, agentId);
   return takeSnapshot(code.repository, dir, from, worktree).then(
@@ -69,6 +73,8 @@ export async function retireWorktrees(host: MissionHost, launch: Launch, code: A
   const kept: Kept = { worktrees: [], branches: [] };
   if (!launch.repository) return kept;
   if (code) await clearLandingWorktrees(code.repository.git, launch);
+  for (const dir of launch.members.map(({ agentId }) => copyPlaceOf(launch, agentId)))
+    if (code && fs.existsSync(dir)) await removeWorktree(code.repository.git, dir);
   const left = code ? await unlanded(code) : [];
   for (const { agentId } of launch.members) {
     const own = left.filter((series) => keyOf(series.agentId) === keyOf(agentId));

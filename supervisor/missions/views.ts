@@ -1,23 +1,26 @@
 import fs from 'node:fs';
 import { pausesMission } from '../../shared/halt';
 import { isReady } from '../../shared/mission/assignment';
-import { dependenciesOf } from '../../shared/mission/implied';
+import { afterOf } from '../../shared/mission/implied';
 import type { Launch, Member } from '../../shared/mission/launched';
 import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
 import type { MemberState, MemberView, MissionView, ObstacleView } from '../../shared/mission/views';
+import { dependenciesIn } from '../../shared/names';
 import { conditionOf, type Situation } from '../../shared/supervision/condition';
 import { approvedBranch } from '../../state/assignments';
 import { shortenHome } from '../../state/settings-file';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { isReopenedOn } from './obstacles';
-import { isBlocked, isMet } from './scheduler';
+import { isBlocked, isMet } from './waits';
 
 /** The agent's own condition, or what its mission knows that comes before that. */
 function stateOf(member: Member, situation: Situation | null, blocked: boolean, ready: boolean): MemberState {
   const state = situation && conditionOf(situation).state;
   if (state === 'done') return 'done';
-  if (blocked) return 'blocked';
+  const stopped = member.state === 'ended' || state === 'error' || state === 'stopped';
+  if (blocked && situation?.need && member.state !== 'pending' && !stopped) return 'needs-you';
+  if (blocked && (member.state === 'pending' || !stopped)) return 'blocked';
   if (member.state === 'pending') return 'queued';
   if (member.state === 'ended' || (!ready && member.error)) return 'halted';
   if (!ready) return 'preparing';
@@ -34,19 +37,30 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
     if (!member) return [];
     const record = host.record(agent.id);
     const situation = record && host.situation(agent.id);
+    const assignment = host.assignment(agent.id);
     return {
       agentId: agent.id,
+      role: agent.role ?? '',
       task: agent.task,
-      state: stateOf(member, situation, isBlocked(host, obstacles, agent), isReady(host.assignment(agent.id))),
+      state: stateOf(member, situation, isBlocked(host, obstacles, agent), isReady(assignment)),
       asking: Boolean(situation?.requests.length),
       stage: record?.row.stage ?? 0,
       totalStages: agent.stages.length,
-      after: dependenciesOf(agent).map((each) => ({ ...each, met: isMet(host, each) })),
+      after: agent.stages.flatMap((_, index) =>
+        dependenciesIn(afterOf(agent, index + 1)).map((each) => ({
+          ...each,
+          before: index + 1,
+          met: isMet(host, each),
+        })),
+      ),
+      behind: assignment?.behind ?? [],
+      catchingUp: assignment?.inputs.asked ?? false,
+      canRetry: assignment?.holdUp?.failed ?? false,
       costUsd: member.costUsd,
       note:
         member.state === 'pending' && record?.halt && pausesMission(record.halt.cause)
           ? `Paused: ${record.halt.text}`
-          : null,
+          : (assignment?.holdUp?.text ?? null),
       error: member.error ?? record?.row.error_msg ?? null,
     };
   });

@@ -23,6 +23,12 @@ export async function makeWorktree(git: Git, { dir, branch }: WorktreePlace, bas
   await git.text(['worktree', 'add', '-q', dir, branch]);
 }
 
+/** A checkout of `commit` on no branch, made afresh. */
+export async function makeCopy(git: Git, dir: string, commit: string): Promise<void> {
+  await removeWorktree(git, dir);
+  await git.text(['worktree', 'add', '-q', '--detach', dir, commit]);
+}
+
 /** Turns the worktree's files from the tree `from` into `to`. Files in neither, such as ignored ones, stay. */
 export async function switchFiles(git: Git, from: string, to: string): Promise<void> {
   await git.text(['read-tree', '--reset', from]);
