@@ -60,5 +60,10 @@ export const copyPlaceOf = (launch: Launch, agentId: string): string =>
 export const approvedBranch = (launch: Launch, agentId: string, number = 1): string =>
   `${branchesOfLaunch(launch)}/approved${number > 1 ? `-${number}` : ''}/${keyOf(agentId)}`;
 
+/** Commit hooks run on this for a moment. It starts as the target's name does, since hooks may read a prefix or a ticket from that. */
+export const landingBranch = ({ id }: Launch, target: string, attempt: string): string =>
+  `${target}-agenticos-landing-${id}-${attempt}`;
+
 /** One of the branches above, which nothing is ever merged into. */
-export const isWorkingBranch = (name: string): boolean => /^agenticos\/[^/]+\/(approved[^/]*\/)?agent-/.test(name);
+export const isWorkingBranch = (name: string): boolean =>
+  /^agenticos\/[^/]+\/(approved[^/]*\/)?agent-|-agenticos-landing-/.test(name);

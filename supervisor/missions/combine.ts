@@ -1,7 +1,7 @@
 // Works out what comes of applying approved code to a commit. It changes no branch and no file.
 import { idsOf, seriesOf, type Approval, type Series } from '../../shared/mission/approvals';
 import { agentIn } from '../../shared/mission/implied';
-import { commitMessage, TRAILER, withTrailers } from '../../shared/mission/landing';
+import { commitMessage, withTrailers } from '../../shared/mission/landing';
 import type { Launch } from '../../shared/mission/launched';
 import type { Held, Obstacle } from '../../shared/mission/obstacles';
 import { maskSecrets } from '../../state/secrets';
@@ -58,23 +58,6 @@ export async function openApprovedCode(launches: Launches, id: string, signal?: 
   const code = { launch, repository, approvals: launches.approvals(id) };
   await refuseOtherRepository(code);
   return code;
-}
-
-/** The approvals that any of these commits has in its history. */
-export async function landedIn({ launch, repository, approvals }: ApprovedCode, tips: string[]): Promise<Set<string>> {
-  const { git } = repository;
-  const input = [...tips, ...(launch.repository ? [`^${launch.repository.base}`] : []), ''].join('\n');
-  const [messages, commits] = await Promise.all([
-    git.text(['rev-list', '--stdin', '--format=%B', `--grep=${TRAILER}: `], { input }),
-    git.text(['rev-list', '--stdin'], { input }),
-  ]);
-  const history = new Set([...tips, ...commits.split('\n')]);
-  return new Set([
-    ...[...messages.matchAll(new RegExp(`^\\s*${TRAILER}: (\\S+)`, 'gm'))].map(([, id = '']) => id),
-    ...launch.settled.flatMap(({ commit, approvals: ids }) => (history.has(commit) ? ids : [])),
-    // Format 1 merged the approved commits themselves.
-    ...approvals.filter(({ tree }) => history.has(tree)).map(({ id }) => id),
-  ]);
 }
 
 /** One step for each gate. Null if an early gate conflicts where the whole does not. */

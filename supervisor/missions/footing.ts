@@ -10,7 +10,8 @@ import { newId } from '../../state/write';
 import { commitAt, keepObject } from '../../system/git/repository';
 import { takeSnapshot } from '../../system/git/snapshot';
 import { workingCommit } from '../../system/git/trees';
-import { combine, keptCommit, landedIn, type ApprovedCode } from './combine';
+import { combine, keptCommit, type ApprovedCode } from './combine';
+import { landedIn } from './landed';
 import { Launches } from './launches';
 import { reapply, recordObstacle } from './obstacles';
 

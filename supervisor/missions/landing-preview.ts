@@ -39,11 +39,12 @@ function noteFor(
   if (waiting) return describeHeld(waiting);
   if (without.includes(agentId)) return null;
   if (!steps.some(isOwn)) {
-    // A trailer shows that the code landed, not that it has never been reverted.
     const earlier = code.approvals.some((each) => isOwn(each) && result.target.landed.has(each.id));
     const how = result.target.push?.pushed ? 'pushed' : 'merged';
     return `Nothing new: its approved code ${earlier ? `was ${how} earlier` : 'changes nothing there'}.`;
   }
+  if (steps.some((step) => isOwn(step) && step.approvals.some(({ id }) => result.target.reverted.has(id))))
+    return `Its code was reverted on ${result.target.name}. This brings it back, unless you leave it out.`;
   const needs = seriesOf(code.approvals, isOwn).flatMap((series) => series.needs);
   const missing = code.approvals.filter(({ id }) => needs.includes(id) && !holds.includes(id));
   return missing.length

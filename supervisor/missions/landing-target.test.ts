@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { launchByHand, twoGates } from '../../testing/by-hand';
 import { test } from '../../testing/each-sandbox';
 import { startGithub } from '../../testing/github';
-import { commitFiles, makeRepository, oneGate } from '../../testing/mission';
+import { commitFiles, makeRepository, oneGate, writeHook } from '../../testing/mission';
 
 const PULL = { as: 'pull-request' };
 const oneAgent = async (box, app) => (await launchByHand(box, app, [twoGates('A')])).agent('A');
@@ -68,12 +68,48 @@ test('a gate that was squash-merged without its trailer does not conflict with t
   expect(await app.preview()).toMatchObject({ commits: [], hasConflict: false });
 });
 
-test('reverted work is said to have been merged earlier', async ({ box, app }) => {
+test('reverted work can land again, with a warning, unless the revert was undone', async ({ box, app }) => {
   const git = makeRepository(box);
   await (await oneAgent(box, app)).decided({ a: 'a\n' });
-  await app.merge();
+  const note = async () => (await app.preview()).agents[0].note;
+  git('branch', 'side');
+  await app.merge({ branch: 'side' });
+  git('merge', '--no-ff', '--no-edit', 'side');
+  git('revert', '--no-edit', '-m', '1', 'HEAD');
+  expect(await note()).toMatch(/^Its code was reverted on main/);
   git('revert', '--no-edit', 'HEAD');
-  expect((await app.preview()).agents[0].note).toBe('Nothing new: its approved code was merged earlier.');
+  expect(await note()).toBe('Nothing new: its approved code was merged earlier.');
+  git('revert', '--no-edit', 'HEAD');
+  await app.merge();
+  expect([git('show', 'main:a'), (await app.preview()).commits]).toEqual(['a', []]);
+});
+
+test('a hook sees a branch that is named after the target, and none is left behind', async ({ box, app }) => {
+  const git = makeRepository(box);
+  git('switch', '-q', '-c', 'feature/SHOP-12');
+  await (await oneAgent(box, app)).decided({ a: 'a\n' });
+  writeHook(box, 'pre-commit', 'git symbolic-ref --short HEAD | grep -q ^feature/SHOP-12');
+  git('branch', `main-agenticos-landing-${app.mission().id}-killed`);
+  await app.merge();
+  expect([git('show', 'feature/SHOP-12:a'), git('branch', '--list', '*landing*')]).toEqual(['a', '']);
+});
+
+test("later work updates a pull request's description, and keeps what the operator added", async ({ box, app }) => {
+  const git = makeRepository(box);
+  const { env, pulls } = await startGithub(box, git);
+  Object.assign(process.env, env);
+  const mission = await launchByHand(box, app, [oneGate('A'), oneGate('B')]);
+  await (await mission.agent('A')).decided({ a: 'a\n' });
+  await app.merge({ as: 'pull-request' });
+  pulls[0].body = `Mine first.\n${pulls[0].body}\nMine last.`;
+  await (await mission.agent('B')).decided({ b: 'b\n' });
+  await app.merge({ as: 'pull-request' });
+  expect(pulls[0].body).toMatch(/^Mine first.*Work of A.*Work of B.*Mine last\.$/s);
+  expect(pulls[0].body.match(/From a mission/g)).toHaveLength(1);
+
+  pulls[0].body = 'All mine.';
+  expect((await app.merge({ as: 'pull-request' })).message).toContain('Its description was not updated');
+  expect(pulls[0].body).toBe('All mine.');
 });
 
 test('work that needs an agent who was left out waits, and is no conflict', async ({ box, app }) => {

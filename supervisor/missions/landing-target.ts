@@ -6,7 +6,8 @@ import { Git } from '../../system/git/git';
 import { fetchBranches, remoteFor } from '../../system/git/remotes';
 import { commitAt, hasAncestor } from '../../system/git/repository';
 import { applyChange } from '../../system/git/trees';
-import { landedIn, type ApprovedCode } from './combine';
+import type { ApprovedCode } from './combine';
+import { historyOf } from './landed';
 
 export interface Target {
   /** As the operator knows it: main, or origin/main. */
@@ -17,13 +18,15 @@ export interface Target {
   tip: string;
   /** The approvals that it has already. */
   landed: Set<string>;
+  /** Those that it had until they were reverted. They can land again. */
+  reverted: Set<string>;
   push: Push | null;
 }
 
 export async function branchTarget(code: ApprovedCode, branch: string): Promise<Target> {
   const tip = await commitAt(code.repository.git, `refs/heads/${branch}`);
   if (!tip) throw new Error(`There is no branch ${branch}.`);
-  return { name: branch, base: tip, tip, landed: await landedIn(code, [tip]), push: null };
+  return { name: branch, base: tip, tip, ...(await historyOf(code, [tip])), push: null };
 }
 
 /**
@@ -38,8 +41,8 @@ export async function pullRequestTarget(code: ApprovedCode, branch: string): Pro
   const [base, earlier] = await fetchBranches(git, remote, [branch, head]);
   if (!base) throw new Error(`${remote} has no branch ${branch}. Choose another.`);
   const tip = earlier && !(await hasAncestor(git, base, earlier)) ? earlier : base;
-  const landed = await landedIn(code, [base, tip]);
-  return { name: `${remote}/${branch}`, base, tip, landed, push: { remote, head, pushed: tip !== base } };
+  const history = await historyOf(code, [base, tip]);
+  return { name: `${remote}/${branch}`, base, tip, ...history, push: { remote, head, pushed: tip !== base } };
 }
 
 /** Says so if the base has moved on since the first push, and a head with this tree would conflict with it. */

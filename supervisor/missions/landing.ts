@@ -12,7 +12,7 @@ import {
 import type { Launch } from '../../shared/mission/launched';
 import { describeHeld, describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
 import { oneLine, plural } from '../../shared/text';
-import { worktreesOf } from '../../state/assignments';
+import { landingBranch, worktreesOf } from '../../state/assignments';
 import { namesIn } from '../../state/read';
 import { maskSecrets } from '../../state/secrets';
 import { newId } from '../../state/write';
@@ -21,6 +21,7 @@ import { HookComplaint, makeCommits } from '../../system/git/commits';
 import { Git } from '../../system/git/git';
 import { copyIncluded, lendToolFolders } from '../../system/git/ignored-files';
 import { openPullRequest, pushBranch } from '../../system/git/remotes';
+import { branchesOf } from '../../system/git/repository';
 import { copySubmodules } from '../../system/git/submodules';
 import { removeWorktree } from '../../system/git/worktrees';
 import { runSetUp } from '../../system/processes/set-up';
@@ -39,10 +40,12 @@ export interface LandingJob {
   signal: AbortSignal;
 }
 
-/** A landing that was killed leaves its worktree behind. */
+/** A landing that was killed leaves its worktree and branch behind. */
 export async function clearLandingWorktrees(git: Git, launch: Launch): Promise<void> {
   for (const name of namesIn(worktreesOf(launch)))
     if (name.startsWith(WORKTREE_PREFIX)) await removeWorktree(git, path.join(worktreesOf(launch), name));
+  const mark = landingBranch(launch, '', '');
+  for (const name of await branchesOf(git)) if (name.includes(mark)) await git.attempt(['branch', '-D', name]);
 }
 
 const placeOfObstacle = ({ name, push }: Target): Pick<Obstacle, 'target' | 'pushTo'> => ({
@@ -72,7 +75,8 @@ async function commitSteps(
       : lendToolFolders(git, dir));
   }
   try {
-    return await makeCommits(repository, { onto: target.tip, wanted, dir, equip });
+    const branch = landingBranch(launch, target.push?.head ?? target.name, newId());
+    return await makeCommits(repository, { onto: target.tip, wanted, dir, branch, equip });
   } catch (error) {
     const refused = error instanceof HookComplaint && steps[error.made.length];
     if (!refused) throw error;
@@ -104,12 +108,12 @@ async function requestPull({ launches, code, order, signal }: LandingJob, previe
     ),
   );
   const request = { remote, head, base: preview.branch, title: oneLine(order.title) || launch.mission.name, body };
-  const { url, why } = await openPullRequest(repository.git, request, signal);
+  const { url, why, stale } = await openPullRequest(repository.git, request, signal);
   if (url && !why) launches.change(launch.id, { pullRequest: url });
   const next = url ? 'Finish the pull request in your browser' : 'No pull request was opened';
   const agents = [...new Set(approvals.filter(({ id }) => ids.includes(id)).map(({ agentId }) => agentId))];
   return {
-    done: `The approved code of ${agents.join(', ')} is on ${head} at ${remote}.`,
+    done: `The approved code of ${agents.join(', ')} is on ${head} at ${remote}.${stale ? ` Its description was not updated: ${maskSecrets(stale)}.` : ''}`,
     next: why ? `${next}: ${maskSecrets(why)}` : `The pull request is ${url}`,
     pageToOpen: why ? url : null,
   };

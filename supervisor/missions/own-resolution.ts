@@ -5,7 +5,8 @@ import { someOf } from '../../shared/text';
 import { fetchBranches } from '../../system/git/remotes';
 import { currentBranch, refuseIfUnderWay, startingCommit, uncommittedFiles } from '../../system/git/repository';
 import { filesDropped } from '../../system/git/trees';
-import { combine, landedIn, type ApprovedCode } from './combine';
+import { combine, type ApprovedCode } from './combine';
+import { landedIn } from './landed';
 
 /** The commit that should have the operator's resolution: the pull request's branch, or the one that is checked out. */
 async function resolutionOf({ repository }: ApprovedCode, { pushTo, files }: Obstacle) {

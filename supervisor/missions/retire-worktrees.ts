@@ -13,7 +13,8 @@ import { takeSnapshot } from '../../system/git/snapshot';
 import { applyChange, filesBetween } from '../../system/git/trees';
 import { removeWorktree, type WorktreePlace } from '../../system/git/worktrees';
 import type { Archive } from './archives';
-import { dropOwnBranch, landedIn, putOnBranch, type ApprovedCode } from './combine';
+import { dropOwnBranch, putOnBranch, type ApprovedCode } from './combine';
+import { landedIn } from './landed';
 import type { MissionHost } from './host';
 import { clearLandingWorktrees } from './landing';
 

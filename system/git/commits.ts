@@ -34,6 +34,8 @@ export interface Commits {
   wanted: WantedCommit[];
   /** Where the worktree is made, and removed again. */
   dir: string;
+  /** The name that hooks see. It is made and removed with the worktree. */
+  branch: string;
   /** Gives the checked-out worktree what hooks may need, such as installed packages. */
   equip(): Promise<void>;
 }
@@ -70,7 +72,10 @@ async function commitOne(git: Git, { tree, message }: WantedCommit, parent: stri
 }
 
 /** Returns one commit for each wanted, on no branch yet. Each has exactly its tree. */
-export async function makeCommits({ git }: Repository, { onto, wanted, dir, equip }: Commits): Promise<string[]> {
+export async function makeCommits(
+  { git }: Repository,
+  { onto, wanted, dir, branch, equip }: Commits,
+): Promise<string[]> {
   // A relative hooks path, as husky sets it, names a folder that only the user's checkout has.
   const hooks = path.resolve(git.dir, await git.text(['rev-parse', '--git-path', 'hooks']));
   const [named, configured] = await Promise.all([
@@ -80,7 +85,7 @@ export async function makeCommits({ git }: Repository, { onto, wanted, dir, equi
   const hasHooks = configured !== null || COMMIT_HOOKS.some((name) => fs.existsSync(path.join(hooks, name)));
   const there = git.with({ dir, config: [`core.hooksPath=${hooks}`], env: named ? {} : OUR_IDENTITY });
   try {
-    await git.text(['worktree', 'add', '-q', '--detach', '--no-checkout', dir, onto]);
+    await git.text(['worktree', 'add', '-q', '--no-track', '-b', branch, '--no-checkout', dir, onto]);
     if (hasHooks) {
       await there.text(['read-tree', '-u', '--reset', wanted.at(-1)?.tree ?? onto]);
       await equip();
@@ -93,6 +98,8 @@ export async function makeCommits({ git }: Repository, { onto, wanted, dir, equi
     }
     return made;
   } finally {
-    await removeWorktree(git.with({ signal: undefined }), dir);
+    const tidy = git.with({ signal: undefined });
+    await removeWorktree(tidy, dir);
+    await tidy.attempt(['branch', '-D', branch]);
   }
 }

@@ -64,25 +64,58 @@ export function comparePage(project: URL, { base, head, title, body }: PullReque
   return filled.length <= ADDRESS_CHARS ? filled : `${page}?${query({ expand: '1', title })}`;
 }
 
-/** `url` is the pull request if gh opened it. Otherwise it is the host's page for making one, and `why` says why. */
+/** Our part of a description lies between these, which a page does not show. */
+const OPENING = '<!-- AgenticOS rewrites the text from here -->';
+const CLOSING = '<!-- AgenticOS rewrites the text up to here -->';
+
+const marked = (body: string): string => `${OPENING}\n${clip(body, BODY_CHARS)}\n${CLOSING}`;
+
+function runGh(git: Git, args: string[], input: string, signal: AbortSignal) {
+  const gh = { command: 'gh', args: [], env: { GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1' } };
+  return execute(gh, args, { cwd: git.dir, env: childEnvironment(), signal, timeoutMs: GH_PATIENCE_MS, input });
+}
+
+const ghError = (complaint: string): Error => new Error(`gh says: ${clip(oneLine(complaint), 300)}`);
+
+/** What the operator wrote around our part stays. */
+async function updateDescription(git: Git, project: URL, url: string, body: string, signal: AbortSignal) {
+  async function api(flags: string[], input = ''): Promise<string> {
+    const pull = `repos${project.pathname}/pulls/${url.split('/').at(-1)}`;
+    const finished = await runGh(git, ['api', `--hostname=${project.host}`, pull, ...flags], input, signal);
+    if (finished.code !== 0) throw ghError(complaintOf(finished));
+    return finished.stdout;
+  }
+  const old = String((JSON.parse(await api([])) as { body?: unknown }).body);
+  const [from, to] = [old.indexOf(OPENING), old.lastIndexOf(CLOSING)];
+  if (from < 0 || to < from) throw new Error('it has been rewritten by hand');
+  const text = old.slice(0, from) + marked(body) + old.slice(to + CLOSING.length);
+  if (text !== old) await api(['--method=PATCH', '--input=-'], JSON.stringify({ body: text }));
+}
+
+/**
+ * `url` is the pull request if gh opened or found it. Otherwise it is the host's page for making one, and `why` says why.
+ * `stale` says why one that was found keeps its old description.
+ */
 export async function openPullRequest(
   git: Git,
   request: PullRequest,
   signal: AbortSignal,
-): Promise<{ url: string | null; why: string | null }> {
+): Promise<{ url: string | null; why: string | null; stale?: string }> {
   const { remote, base, head, title, body } = request;
   const project = await hostedAt(git, remote);
   if (!project) return { url: null, why: `${remote} has no web address.` };
   const flags = { repo: project.host + project.pathname, base, head, title, 'body-file': '-' };
   const args = ['pr', 'create', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
   try {
-    const gh = { command: 'gh', args: [], env: { GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1' } };
-    const options = { cwd: git.dir, env: childEnvironment(), signal, timeoutMs: GH_PATIENCE_MS };
-    const finished = await execute(gh, args, { ...options, input: clip(body, BODY_CHARS) });
+    const finished = await runGh(git, args, marked(body), signal);
     // When the branch has a pull request already, gh fails and names it.
     const url = /^https?:\/\/\S+\/pull\/\d+$/m.exec(complaintOf(finished))?.[0];
-    if (url) return { url, why: null };
-    throw new Error(`gh says: ${clip(oneLine(complaintOf(finished)), 300)}`);
+    if (!url) throw ghError(complaintOf(finished));
+    if (finished.code === 0) return { url, why: null };
+    return await updateDescription(git, project, url, body, signal).then(
+      () => ({ url, why: null }),
+      (error: unknown) => ({ url, why: null, stale: messageOf(error) }),
+    );
   } catch (error) {
     return { url: comparePage(project, request), why: messageOf(error) };
   }
