@@ -9,8 +9,10 @@ import { awaitedBy, lacksInputs } from '../../shared/mission/inputs';
 import type { Launch } from '../../shared/mission/launched';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { dependencyName } from '../../shared/names';
+import { withRow } from '../../shared/record-steps';
 import { someOf } from '../../shared/text';
 import { changeAssignment, placeOf, readAssignment, writeAssignment } from '../../state/assignments';
+import { changeRecord } from '../../state/records';
 import { shortenHome } from '../../state/settings-file';
 import { makeDir } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
@@ -134,6 +136,9 @@ async function bringToReady(preparation: Preparation): Promise<Assignment> {
   if (due && (copyIsGone || lacksInputs(assignment, record))) {
     activityLogger(host, missionId, agent.id)('Bringing in approved work.');
     await give();
+    // A process that ended while it waited left a label that says so.
+    const stage_label = assignment.stages[record.row.stage - 1]?.label ?? record.row.stage_label;
+    await changeRecord(host.folder, agent.id, (now) => (now && !now.gate ? withRow(now, { stage_label }) : now));
     if (assignment.worktree?.next) await finishWorktree();
   }
   save({ blockedBy: [] });
