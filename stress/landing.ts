@@ -6,6 +6,9 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isHeld } from '../shared/mission/inputs';
+import { readAssignment } from '../state/assignments';
+import { readRecord } from '../state/records';
 import { launchByHand } from '../testing/by-hand';
 import { commitFiles, makeRepository, oneGate } from '../testing/mission';
 import { makeSandbox, stageText, until } from '../testing/sandbox';
@@ -14,9 +17,11 @@ import { enterSandbox, supervise } from '../testing/supervised';
 const IDS = ['A', 'B', 'C'];
 const FILES = ['shared.txt', 'one.txt', 'dir/two.txt'];
 const STAGES = Array.from({ length: 3 }, (_, at) => ({ label: `Part ${at + 1}`, gate: true }));
+/** What each stage comes after. In the second plan A and B wait for each other. */
+const PLANS = [{ C: [['A:1', 'B:1']] }, { A: [[], [], ['B:2']], B: [[], ['A:1']], C: [[], ['A:1'], ['B']] }];
 /** All that the product may answer to a click at a bad moment. */
 const REFUSALS =
-  /conflicts in|nothing new|No code has been approved|was cancelled|is not ready|is closing|must finish|Nothing stands|has changed since/;
+  /conflicts in|nothing new|No code has been approved|was cancelled|is not ready|is closing|must finish|Nothing stands|has changed since|already has/;
 
 const linesOf = (text) => text.match(/line-\d+/g) ?? [];
 const quietly = (action) =>
@@ -94,6 +99,7 @@ const USER_EVENTS = {
     await until(world.app.mission);
   },
   resolve: [2, ({ app }, agentId) => refusable(app.askToResolve({ missionId: app.mission().id, agentId }))],
+  catchUp: ({ app }, agentId) => refusable(app.bringUpToDate({ missionId: app.mission().id, agentId })),
   switchBranch: ({ git }, _id, choice) =>
     git('checkout', '-q', ...[['main'], ['experiment'], ['--detach']][choice % 3]),
   commit(world, _id, choice) {
@@ -115,6 +121,8 @@ async function atWork(world, id) {
     .agent(id)
     .catch((error) => void assert.match(error.message, /cannot start yet|must wait/));
   if (agent && !known) world.agents.set(id, Object.assign(agent, { id, fresh: new Set() }));
+  if (agent && isHeld(readAssignment(agent.context.folder, id), readRecord(agent.context.folder, id)))
+    if ((await agent.hear(AbortSignal.timeout(3000))).action === 'waiting') return null;
   return agent ? world.agents.get(id) : null;
 }
 
@@ -144,11 +152,13 @@ async function finish(world) {
     const { obstacles, members, id: missionId } = world.app.mission();
     if (!obstacles.length && members.every(({ state }) => state === 'done')) return;
     if (obstacles[0]) await refusable(world.app.askToResolve({ missionId, agentId: obstacles[0].agentId }));
+    for (const { agentId, behind } of round < 5 ? members : [])
+      if (behind.length) await USER_EVENTS.catchUp(world, agentId);
   }
   assert.fail('the work could not be landed');
 }
 
-export async function playLanding(schedule) {
+export async function playLanding(schedule, plan = PLANS[0]) {
   const box = makeSandbox();
   const leave = enterSandbox(box);
   const git = makeRepository(box, Object.fromEntries(FILES.map((name, at) => [name, `line-${at}\n`])));
@@ -158,7 +168,7 @@ export async function playLanding(schedule) {
   const world = { box, git, own, count: 3, approved: new Set(), agents: new Map(), app: await supervise(box) };
   try {
     const agents = IDS.map((id) =>
-      oneGate(id, { stages: STAGES, owns: ['**/*.txt'], after: id === 'C' ? ['A:1', 'B:1'] : [] }),
+      oneGate(id, { stages: STAGES.map((stage, at) => ({ ...stage, after: plan[id]?.[at] })), owns: ['**/*.txt'] }),
     );
     const current = new Proxy({}, { get: (_target, name) => world.app[name] });
     world.mission = await launchByHand(box, current, agents);
@@ -184,8 +194,15 @@ const names = Object.entries({ ...AGENT_EVENTS, ...USER_EVENTS }).flatMap(([name
 const event = fc.noBias(fc.tuple(fc.constantFrom(...names), fc.nat(2), fc.nat(5)));
 
 export const checkLandings = (numRuns, seed) =>
-  fc.check(fc.asyncProperty(fc.array(event, { minLength: 15, maxLength: 30 }), playLanding), {
-    numRuns,
-    seed,
-    endOnFailure: true,
-  });
+  fc.check(
+    fc.asyncProperty(
+      fc.array(event, { minLength: 15, maxLength: 30 }),
+      fc.noBias(fc.constantFrom(...PLANS)),
+      playLanding,
+    ),
+    {
+      numRuns,
+      seed,
+      endOnFailure: true,
+    },
+  );
