@@ -196,6 +196,7 @@ test('dependents of redone work are marked, and catch up when finished, at work 
   expect((await done.start()).message).toContain('newly approved work of A');
   expect([read(done, 'a'), read(busy, 'a'), read(gate, 'a')]).toEqual(['new\n', 'old\n', 'old\n']);
   expect(filesIn(await done.decided({ done2: '2\n' }))).toEqual(['done2']);
+  await soon(() => readAssignment(done.context.folder, 'DONE').inputs.news === '');
   await released(busy);
   expect([read(busy, 'a'), filesIn(await busy.decided())]).toEqual(['new\n', ['busy']]);
   await app.decide('GATE');

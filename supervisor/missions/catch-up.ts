@@ -72,6 +72,11 @@ export class CatchUp {
     const waits = lacksInputs(assignment, host.record(agent.id)) || Boolean(assignment.worktree?.next);
     if (!waits && !assignment.inputs.asked) this.#failures.delete(agent.id);
     const text = this.#failures.get(agent.id) ?? (waits ? whyInVain(host, obstacles, launch, agent) : null);
+    // It is not to hear the same news again if it is reopened.
+    if (assignment.inputs.news && !assignment.inputs.asked && host.record(agent.id)?.row.status === 'complete') {
+      changeAssignment(host.folder, agent.id, { inputs: { ...assignment.inputs, news: '' } });
+      host.changed();
+    }
     if (`${behind}` === `${assignment.behind}` && text === (assignment.holdUp?.text ?? null)) return;
     const holdUp = text ? { text, at: host.clock.now(), failed: this.#failures.has(agent.id) } : null;
     changeAssignment(host.folder, agent.id, { behind, holdUp });
