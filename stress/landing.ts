@@ -21,7 +21,7 @@ const STAGES = Array.from({ length: 3 }, (_, at) => ({ label: `Part ${at + 1}`, 
 const PLANS = [{ C: [['A:1', 'B:1']] }, { A: [[], [], ['B:2']], B: [[], ['A:1']], C: [[], ['A:1'], ['B']] }];
 /** All that the product may answer to a click at a bad moment. */
 const REFUSALS =
-  /conflicts in|nothing new|No code has been approved|was cancelled|is not ready|is closing|must finish|Nothing stands|has changed since|already has/;
+  /conflicts in|nothing new|No code has been approved|was cancelled|is not ready|is closing|must finish|Nothing stands|has changed since|already has|which you left out/;
 
 const linesOf = (text) => text.match(/line-\d+/g) ?? [];
 const quietly = (action) =>
