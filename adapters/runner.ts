@@ -7,6 +7,8 @@ export interface WorkerSpec {
   agentId: string;
   brief: string;
   cwd: string;
+  /** Other folders that it may read without asking. */
+  alsoReads: string[];
   stateDir: string;
   /** Finds its processes again, even after the app has been killed. */
   mark: string;

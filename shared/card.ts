@@ -60,6 +60,7 @@ export interface Card {
   /** Changes whenever what the reading pane shows for it may have. */
   revision: number;
   domain: Domain;
+  role: string;
   task: string;
   stageLabel: string;
   stage: number;
@@ -85,6 +86,7 @@ export interface Card {
   /** Its mission is paused or full, and will give it a worker. */
   awaitsWorker: boolean;
   warnings: string[];
+  canCatchUp: boolean;
   gate: GateView | null;
   requests: RequestView[];
   received: Decision['action'] | null;

@@ -41,6 +41,7 @@ export const VERBS = [
   'land',
   'cancelLanding',
   'askToResolve',
+  'bringUpToDate',
   'settleByHand',
   'archiveMission',
   'listArchives',

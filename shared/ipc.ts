@@ -75,6 +75,7 @@ export const REQUESTS = {
   land: landingOrderSchema,
   cancelLanding: mission,
   askToResolve: member,
+  bringUpToDate: member,
   settleByHand: member,
   archiveMission: mission,
   listArchives: nothing,

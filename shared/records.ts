@@ -61,7 +61,13 @@ const recordSchema = z.object({
   acknowledged: z.nullable(tokenSchema),
   /** The other agent's work that it is waiting for. */
   waitingFor: z.nullable(
-    z.object({ agentId: z.string(), stage: z.nullable(z.int()), missingSince: z.nullable(z.number()) }),
+    z.object({
+      agentId: z.string(),
+      stage: z.nullable(z.int()),
+      missingSince: z.nullable(z.number()),
+      /** Its mission makes it wait: see shared/mission/inputs.ts. */
+      held: z.optional(z.boolean()),
+    }),
   ),
   stopped: z.boolean(),
   dismissed: z.boolean(),

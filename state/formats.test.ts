@@ -56,14 +56,14 @@ test('no schema changes without its version', () => {
       "ANSWER_FORMAT 1 8af56437",
       "APPROVAL_FORMAT 1 20374ed7",
       "ARCHIVE_FORMAT 1 2d6b0423",
-      "ASSIGNMENT_FORMAT 2 60763a7b",
+      "ASSIGNMENT_FORMAT 2 d7fd586a",
       "CONTENT_FORMAT 1 f97018ad",
       "DECISION_FORMAT 1 318c6017",
       "EVENT_FORMAT 1 b0609e71",
-      "LAUNCH_FORMAT 2 6d566f41",
+      "LAUNCH_FORMAT 2 1e8ac6b4",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",
-      "RECORD_FORMAT 2 65055b33",
+      "RECORD_FORMAT 2 c568041a",
       "REQUEST_FORMAT 2 8ebee6bf",
     ]
   `);

@@ -205,6 +205,8 @@ export class Agents {
     const recordOf = (agentId: string) => this.reader.records.values.get(keyOf(agentId));
     const blockersOf = (agentId: string) =>
       this.assignmentOf(agentId)?.blockedBy.flatMap((name) => parseDependency(name) ?? []) ?? [];
+    const holdUp = this.assignmentOf(row.agent_id)?.holdUp;
+    if (holdUp && !halt) return { cause: 'held-up', text: holdUp.text, at: holdUp.at };
     return halt ?? vainWait(record, { recordOf, blockersOf }, now);
   }
 

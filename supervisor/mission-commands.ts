@@ -31,6 +31,8 @@ export function missionCommands({ folder }: Basics, missions: () => Promise<Miss
     cancelLanding: async ({ missionId }: Of<'cancelLanding'>) => (await missions()).cancelLanding(missionId),
     askToResolve: async ({ missionId, agentId }: Of<'askToResolve'>) =>
       (await missions()).askToResolve(missionId, agentId),
+    bringUpToDate: async ({ missionId, agentId }: Of<'bringUpToDate'>) =>
+      (await missions()).bringUpToDate(missionId, agentId),
     settleByHand: async ({ missionId, agentId }: Of<'settleByHand'>) =>
       (await missions()).settleByHand(missionId, agentId),
 

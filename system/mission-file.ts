@@ -119,6 +119,8 @@ export async function loadMission(file: string): Promise<Checked> {
     );
   }
 
+  // YAML reads an unquoted !pattern as a tag with no value.
+  visit(document, { Scalar: (_at, node) => void (node.tag?.startsWith('!') && (node.value ||= node.tag)) });
   let value: unknown;
   try {
     value = isJson ? parseLooseJson(text) : document.toJS();

@@ -33,12 +33,13 @@ export function actAs(box, agent_id, cwd = box.work) {
     git: (...args) => gitIn(box, agent.dir)(...args),
     write: (files) => writeFiles(box, agent.dir, files),
     start: (request = {}) => start(context, { agent_id, ...request }),
-    hear: () => gate(context, { agent_id }),
+    hear: (signal = context.signal) => gate({ ...context, signal }, { agent_id }),
     /** Resolves to the diff that the gate shows. */
     async submit(files = {}) {
       agent.write(files);
       const { stage } = await gate(context, work(agent_id, `Work of ${agent_id}`));
-      return box.read('outputs', `${keyOf(agent_id)}-stage-${stage}.diff`);
+      const diff = `${keyOf(agent_id)}-stage-${stage}.diff`;
+      return readAssignment(context.folder, agent_id).worktree && box.read('outputs', diff);
     },
   };
   return agent;

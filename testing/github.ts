@@ -29,7 +29,9 @@ export async function startGithub(box, git) {
   const server = http.createServer(async (request, response) => {
     const body = await text(request);
     response.writeHead(200, { 'content-type': 'application/json' });
-    response.end(JSON.stringify(request.url.endsWith('/graphql') ? { data: answer(JSON.parse(body)) } : {}));
+    const pull = pulls.find(({ number }) => request.url.endsWith(`/pulls/${number}`));
+    if (request.method === 'PATCH') Object.assign(pull, JSON.parse(body));
+    response.end(JSON.stringify(request.url.endsWith('/graphql') ? { data: answer(JSON.parse(body)) } : (pull ?? {})));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   server.unref();

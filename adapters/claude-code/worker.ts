@@ -45,12 +45,15 @@ function otherPayer({ apiKeySource = '' }: StreamLine, { apiKey, account }: Work
   return paying === promised ? null : (paying ?? 'login');
 }
 
-function flagsFor({ model, budgetUsd, permissionMode, allow }: WorkerSpec, apiKeyHelper: string | undefined): string[] {
+function flagsFor(
+  { model, budgetUsd, permissionMode, allow, alsoReads }: WorkerSpec,
+  apiKeyHelper: string | undefined,
+): string[] {
   // Given outright, so that the user's own settings cannot bypass prompts or turn the hooks off.
   const settings = {
     disableAllHooks: false,
     hooks: FAIL_CLOSED,
-    permissions: { allow },
+    permissions: { allow, additionalDirectories: alsoReads },
     // A key in those settings would outrank ours.
     ...(apiKeyHelper && { apiKeyHelper, env: { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: '' } }),
   };

@@ -1,11 +1,14 @@
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../../adapters/session';
+import { heldMessage, isHeld } from '../../shared/mission/inputs';
 import type { AgentRecord, ProcessRef } from '../../shared/records';
+import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { Callers } from './callers';
 import { Meter } from './meter';
 import { SessionReporter } from './ordinary-session';
 import { agentNamed, verbOf } from './our-calls';
 import { Permissions } from './permissions';
+import { heldByPlan } from './plan-rules';
 import { heldBack, helperHeldBack, notStarted, offLimits } from './rules';
 
 const partsFor = (folder: StateFolder, protocol: SessionProtocol, server: ProcessRef | null) => ({
@@ -64,6 +67,8 @@ export class Hooks {
     else if (own?.gate && event.mayProlong) {
       const reason = `${own.row.agent_id} is still at its gate. Call gate again, with no output, to wait for the decision.`;
       return { kind: 'keep-going', reason };
+    } else if (own && event.mayProlong && isHeld(readAssignment(this.folder, own.row.agent_id), own)) {
+      return { kind: 'keep-going', reason: heldMessage(own) };
     } else await callers.follow(event, agents);
     if (kind === 'before-call') return this.#beforeTool(event, own, guardian);
     if (kind === 'turn-ended' && own && event.contextWindow) this.#parts.meter.soon(event, own);
@@ -80,6 +85,7 @@ export class Hooks {
       callers.outdated(event.caller) ||
       callers.impostor(event) ||
       (own ? heldBack(event, own) : guardian && helperHeldBack(event, guardian)) ||
+      (guardian && heldByPlan(event, folder, guardian, own !== undefined)) ||
       (guardian && offLimits(event, folder, guardian)) ||
       (this.#mustStartAs && notStarted(event, this.#mustStartAs));
     if (reason) return { kind: 'deny-call', reason };

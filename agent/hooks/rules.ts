@@ -16,7 +16,7 @@ import { agentNamed, commandOf } from './our-calls';
 const PLAIN_CALL = /^agenticos +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
 
 /** A call that only gets the agent back to waiting. */
-function isWayBack(event: SessionEvent, agentId: string): boolean {
+export function isWayBack(event: SessionEvent, agentId: string): boolean {
   const verb = event.call.own?.verb ?? PLAIN_CALL.exec(commandOf(event.call))?.[1];
   if (verb === 'status' || event.call.findsTools) return true;
   return (verb === 'gate' || verb === 'start') && keyOf(agentNamed(event.call) ?? '') === keyOf(agentId);

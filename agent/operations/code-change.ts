@@ -65,7 +65,7 @@ export async function codeChange(
   const changed = await filesBetween(repository.git, from, tree);
   checkOwned(repository, owns, changed, from);
   const diff = await diffOf(repository, from, tree);
-  if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
+  if (worktree.start !== worktree.base && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
     throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
   await keepObject(repository.git, launch.id, tree);
   const replaced = seriesOf(approvals, ({ id }) => worktree.replaces.includes(id));

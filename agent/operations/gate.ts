@@ -14,6 +14,7 @@ import { makeDir, newId } from '../../state/write';
 import { codeChange } from './code-change';
 import { change, checkId, own, taken, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
+import { gateThenWait } from './stage-wait';
 import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
 
 function isResubmission({ folder }: Context, record: AgentRecord, submission: Submission): boolean {
@@ -56,7 +57,9 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
   });
 }
 
-export async function gate(context: Context, request: StageRequest): Promise<GateOutcome> {
+export const gate = (context: Context, request: StageRequest) => gateThenWait(awaitDecision, context, request);
+
+async function awaitDecision(context: Context, request: StageRequest): Promise<GateOutcome> {
   const { folder } = context;
   const { agent_id: agentId } = request;
   checkId(agentId);

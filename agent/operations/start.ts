@@ -24,6 +24,7 @@ import {
   type Context,
   type Outcome,
 } from './context';
+import { withInputs } from './stage-wait';
 
 export interface StartRequest {
   agent_id?: string | undefined;
@@ -135,5 +136,5 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, ...arrival, project };
   });
-  return outcomeOf(record, briefing(context, record, resumed));
+  return withInputs(folder, record, outcomeOf(record, briefing(context, record, resumed)));
 }

@@ -88,6 +88,11 @@ export const AgentCard = memo(function AgentCard({ id, top, column, columns, chi
             {GLYPHS[card.domain]}
           </span>
           <h2 title={id}>{id}</h2>
+          {card.role && (
+            <bdi className="project" title={card.role}>
+              {card.role}
+            </bdi>
+          )}
           {card.project && !card.demo && (
             <span className="project" title={card.project}>
               {folderName(card.project)}

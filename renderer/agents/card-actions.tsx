@@ -2,6 +2,7 @@ import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
 import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
 import { act, answer, answerRequest, ask, continueAgent, dismiss, openAsk, refOf, resend, stop } from '../actions';
+import { BringUpToDate } from '../missions/older-work';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { usePayer } from '../ui/use-payer';
@@ -106,6 +107,7 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
       )}
       {gate && state === 'gone' && <ProceedButton card={card} gate={gate} />}
       {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
+      {card.canCatchUp && card.missionId && <BringUpToDate missionId={card.missionId} agentId={card.id} />}
       {card.canContinue && state !== 'quiet' && <ContinueButton card={card} />}
       {card.canDismiss && atRest && (
         <DecideButton agentId={card.id} onPress={() => dismiss(card)}>

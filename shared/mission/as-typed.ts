@@ -5,7 +5,7 @@ import { keysAt } from './check';
 import { PERMISSION_MODES } from './schema';
 
 const FLAGS = ['gate', 'worktree'];
-const NUMBERS = ['parallel', 'budget_usd'];
+const NUMBERS = ['parallel', 'budget_usd', 'retries'];
 const CHOICES = new Map<string, readonly string[]>([
   ['domain', DOMAINS],
   ['permission_mode', PERMISSION_MODES],
@@ -33,7 +33,7 @@ export function asTyped(value: unknown, depth = 0): unknown {
     const known = spelled(keysAt(depth), given);
     const key = known && (known === given || !(known in value)) ? known : given;
     if (known && (item === null || item === '')) return [];
-    if (key === 'setup' && Array.isArray(item)) return [[key, item.map((each) => scalar('', each))]];
+    if ((key === 'setup' || key === 'run') && Array.isArray(item)) return [[key, item.map((each) => scalar('', each))]];
     if (LISTS.includes(key)) {
       const items = key === 'after' && typeof item === 'string' ? item.split(',') : [item].flat();
       return [[key, items.map(listItem)]];

@@ -1,5 +1,6 @@
 import type { Card, GateView, RequestView } from '../card';
 import type { Assignment } from '../mission/assignment';
+import { olderWork } from '../mission/inputs';
 import type { PermissionRequest } from '../records';
 import { errorCodeIn, shownStage } from '../row';
 import { clip, oneLine, someOf } from '../text';
@@ -80,11 +81,12 @@ function requestView({ id, call, state }: PermissionRequest): RequestView {
 
 function warningsOf(
   { agent: { row, gate, mark, skipped }, record, gone, worker }: Situation,
-  { output, rowWarning, idShared, workerNote }: Surroundings,
+  { output, rowWarning, idShared, workerNote, assignment }: Surroundings,
 ): string[] {
   const { leftOut = [], dropped = [] } = record?.gate?.snapshot ?? {};
   const warnings = [
     workerNote,
+    assignment?.behind.length && olderWork(assignment.behind, assignment.inputs.asked),
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
     gate && output?.secrets.length && `Likely secret in ${someOf(output.secrets)}.`,
     gate && output?.problem,
@@ -119,6 +121,7 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     order: around.order,
     revision: around.revision,
     domain: row.domain,
+    role: around.assignment?.role ?? '',
     task: row.task,
     stageLabel: row.stage_label,
     stage: shownStage(row),
@@ -144,6 +147,7 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     gate: gate && gateView(situation, gate, around),
     requests: situation.requests.map(requestView),
     received: gate ? null : agent.received,
+    canCatchUp: Boolean(around.assignment?.behind.length && !around.assignment.inputs.asked),
     canStop: mayStop(situation),
     canDismiss: mayDismiss(situation),
     canContinue: !around.demo && mayContinue(situation),

@@ -6,7 +6,7 @@ import type { AgentRecord } from '../records';
 import { isFinished, writtenAt } from '../row';
 
 export interface Need extends Omit<Halt, 'cause'> {
-  cause: Halt['cause'] | 'waits-for-nobody' | 'waits-in-a-circle';
+  cause: Halt['cause'] | 'waits-for-nobody' | 'waits-in-a-circle' | 'held-up';
 }
 
 /** `says` follows the agent's id. `advice` holds while its session is open. */
@@ -21,6 +21,7 @@ export const NEED_WORDS: Record<Need['cause'], { says: string; advice: string }>
   'not-enforced': { says: 'is not enforced', advice: 'Watch it in its terminal.' },
   'waits-for-nobody': { says: 'waits in vain', advice: 'Start that agent, or stop this one.' },
   'waits-in-a-circle': { says: 'waits in vain', advice: 'Stop one of them.' },
+  'held-up': { says: 'waits in vain', advice: 'Put that right under Missions.' },
 };
 
 /** Agents that are started together take a moment each to call `start`. */

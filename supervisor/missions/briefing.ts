@@ -34,7 +34,7 @@ export function briefFor(host: MissionHost, launch: Launch, agent: MissionAgent,
   if (row && known?.sentBack?.stage === row.stage) {
     earlier.push({ title: `Why stage ${row.stage} was sent back`, file: '', text: known.sentBack.notes });
   }
-  const approved = dependenciesOf(agent).flatMap(({ agentId, stage }) =>
+  const approved = dependenciesOf(agent, assignment.inputs.stage || 1).flatMap(({ agentId, stage }) =>
     outputsOf(agentId, stage ?? agentIn(launch.mission, agentId)?.stages.length ?? 0),
   );
   return brief(agent.id, assignment, approved, earlier, row !== undefined);

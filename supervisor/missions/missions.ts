@@ -20,6 +20,7 @@ import { adoptLoginEnvironment } from '../../system/environment';
 import { readActivity } from './activity-log';
 import { archive } from './archive';
 import { briefFor } from './briefing';
+import { CatchUp } from './catch-up';
 import { openApprovedCode } from './combine';
 import type { MissionHost } from './host';
 import { land } from './landing';
@@ -27,8 +28,9 @@ import { previewLanding } from './landing-preview';
 import { Launches } from './launches';
 import { adoption, begin, relocate } from './launching';
 import { reopenOnObstacle, settleByHand } from './obstacles';
-import { isBlocked, Scheduler } from './scheduler';
+import { Scheduler } from './scheduler';
 import { membersOf, viewOf } from './views';
+import { isBlocked } from './waits';
 
 /** A request older than this was left by a `mission run` that has since given up. */
 const REQUEST_LIFE_MS = 60_000;
@@ -37,6 +39,7 @@ export class Missions {
   readonly #host: MissionHost;
   readonly #launches: Launches;
   readonly #scheduler: Scheduler;
+  readonly #catchUp: CatchUp;
   /** Commands that give an agent's id or row to someone, so that two cannot both have it. Pause and Stop never wait here. */
   readonly #claims = new PQueue({ concurrency: 1 });
   /** The landing, resolving or archiving that each mission has under way. */
@@ -48,6 +51,7 @@ export class Missions {
     this.#host = host;
     this.#launches = new Launches(host.folder);
     this.#scheduler = new Scheduler(host, this.#launches);
+    this.#catchUp = new CatchUp(host, this.#launches, (agentId) => this.#scheduler.stop(agentId));
     for (const launch of this.#launches.launched) this.#scheduler.recover(launch);
   }
 
@@ -74,6 +78,7 @@ export class Missions {
   /** Another app has the folder. */
   standBy(): void {
     void this.#scheduler.stopAll();
+    void this.#catchUp.stop();
   }
 
   /** Call in each step of the supervisor. */
@@ -84,7 +89,10 @@ export class Missions {
     for (const request of this.#launches.requested)
       void this.#host.problems.follow('launch', this.#takeRequest(request));
     for (const { id } of this.#launches.launched)
-      this.#host.problems.attempt(`mission ${id}`, () => this.#scheduler.advance(id));
+      this.#host.problems.attempt(`mission ${id}`, () => {
+        this.#catchUp.advance(id);
+        this.#scheduler.advance(id);
+      });
   }
 
   launch(mission: Mission, backend: BackendName | null): Promise<void> {
@@ -113,6 +121,7 @@ export class Missions {
   async close(): Promise<void> {
     this.#closed = true;
     for (const { control } of this.#gitWork.values()) control.abort();
+    await this.#catchUp.stop();
     const busy = this.#launches.launched.filter(({ members }) => members.some(({ state }) => state === 'running'));
     await Promise.allSettled(busy.map(({ id }) => this.pause(id)));
     await Promise.allSettled([this.#scheduler.stopAll(), ...[...this.#gitWork.values()].map(({ settled }) => settled)]);
@@ -208,6 +217,11 @@ export class Missions {
     });
   }
 
+  async bringUpToDate(missionId: string, agentId: string): Promise<void> {
+    await this.#catchUp.request(this.#inProgress(missionId).id, agentId);
+    if (!this.#holdsOthersBack(this.#launches.get(missionId), agentId)) await this.resume(missionId);
+  }
+
   settleByHand(missionId: string, agentId: string): Promise<string> {
     return this.#withGit(missionId, async (signal) =>
       settleByHand(this.#launches, await openApprovedCode(this.#launches, missionId, signal), agentId),
@@ -224,11 +238,16 @@ export class Missions {
       for (const { agentId } of launch.members) this.#host.current(agentId);
       const busy = membersOf(this.#host, this.#launches, launch).find(
         ({ agentId, state }) =>
-          (state === 'working' || state === 'needs-you' || state === 'at-gate') && !this.#host.situation(agentId)?.gone,
+          (state === 'working' ||
+            state === 'needs-you' ||
+            state === 'at-gate' ||
+            (state === 'blocked' && this.#host.record(agentId)?.waitingFor)) &&
+          !this.#host.situation(agentId)?.gone,
       );
       if (busy && launch.state !== 'archiving')
         throw new Error(`${busy.agentId} is still at work. Stop it, or let it finish.`);
       await this.#halt(missionId, 'archiving');
+      await this.#catchUp.stop(missionId);
       return archive(this.#host, this.#launches, missionId);
     });
   }

@@ -1,21 +1,21 @@
 // Prepares each agent that is ready, starts its worker, and follows that to its end.
 import { defaultRunner } from '../../adapters/registry';
-import { isPast } from '../../shared/approval';
 import { isReady } from '../../shared/mission/assignment';
-import { DEFAULT_PARALLEL, dependenciesOf } from '../../shared/mission/implied';
+import { DEFAULT_PARALLEL } from '../../shared/mission/implied';
 import type { Launch, Member } from '../../shared/mission/launched';
-import type { Obstacle } from '../../shared/mission/obstacles';
 import type { MissionAgent } from '../../shared/mission/schema';
-import { keyOf, type Dependency } from '../../shared/names';
+import { keyOf } from '../../shared/names';
 import { isFinished } from '../../shared/row';
 import { messageOf } from '../../shared/text';
 import { maskSecrets } from '../../state/secrets';
 import { killWorker } from '../../system/processes/kill-worker';
 import { activityLogger } from './activity-log';
 import { briefFor } from './briefing';
+import { StartConflict } from './footing';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
-import { prepare, StartConflict } from './prepare';
+import { prepare } from './prepare';
+import { holdingPlaces, isBlocked, isMet } from './waits';
 import { endWorker } from './worker-end';
 
 /** The time that a worker gets for its last words, once its work is over. */
@@ -34,21 +34,6 @@ const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
 
 const markOf = (launch: Launch, agentId: string, attempt: number): string =>
   `${launch.id}-${launch.members.findIndex((member) => member.agentId === agentId)}-${attempt}`;
-
-/** Goes by the agent's own record, which only an approval moves past a gate. */
-export function isMet(host: MissionHost, { agentId, stage }: Dependency): boolean {
-  const record = host.record(agentId);
-  return record !== null && isPast(record.row, stage);
-}
-
-/** Once an agent has what it starts from, a dependency that is reopened does not hold it up. */
-export function isBlocked(host: MissionHost, obstacles: Obstacle[], agent: MissionAgent): boolean {
-  if (host.assignment(agent.id)?.blockedBy.length === 0) return false;
-  return (
-    obstacles.some(({ blocks }) => blocks.includes(agent.id)) ||
-    !dependenciesOf(agent).every((each) => isMet(host, each))
-  );
-}
 
 export class Scheduler {
   readonly #host: MissionHost;
@@ -104,11 +89,10 @@ export class Scheduler {
       const { state, error } = this.#launches.member(missionId, agent.id);
       if (state === 'running') this.#endIfOver(agent.id);
       if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
-      // A worker that waits for other work may be waiting for this very agent.
-      const running = launch.members.filter(
-        (each) => each.state === 'running' && !host.record(each.agentId)?.waitingFor,
-      ).length;
-      if (state === 'pending' && running < (launch.mission.parallel ?? DEFAULT_PARALLEL))
+      if (
+        state === 'pending' &&
+        holdingPlaces(host, obstacles, launch).length < (launch.mission.parallel ?? DEFAULT_PARALLEL)
+      )
         this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
       if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
     }
@@ -183,6 +167,7 @@ export class Scheduler {
       agentId: agent.id,
       brief: briefFor(host, launch, agent, assignment),
       cwd: assignment.folder,
+      alsoReads: assignment.inputs.copy ? [assignment.inputs.copy] : [],
       stateDir: host.folder.root,
       mark: markOf(launch, agent.id, attempts + 1),
       model: agent.model ?? mission.model,
