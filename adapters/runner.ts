@@ -10,6 +10,8 @@ export interface WorkerSpec {
   /** The conversation to go on with, or with a copy of. The worker has then started as its agent already. */
   resume: { session: string; copy: boolean } | null;
   cwd: string;
+  /** Other folders that it may read without asking. */
+  alsoReads: string[];
   stateDir: string;
   /** Finds its processes again, even after the app has been killed. */
   mark: string;

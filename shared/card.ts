@@ -71,6 +71,7 @@ export interface Card {
   /** Changes whenever what the reading pane shows for it may have. */
   revision: number;
   domain: Domain;
+  role: string;
   task: string;
   stageLabel: string;
   stage: number;
@@ -94,6 +95,7 @@ export interface Card {
   /** Why it stopped moving, other than a gate or a permission request. */
   need: Need | null;
   warnings: string[];
+  canCatchUp: boolean;
   gate: GateView | null;
   requests: RequestView[];
   received: Decision['action'] | null;

@@ -53,6 +53,7 @@ export const VERBS = [
   'land',
   'cancelLanding',
   'askToResolve',
+  'bringUpToDate',
   'settleByHand',
   'archiveMission',
   'listArchives',

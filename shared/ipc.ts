@@ -99,6 +99,7 @@ export const REQUESTS = {
   land: z.extend(landingOrderSchema, { putAway: z.optional(z.boolean()) }),
   cancelLanding: mission,
   askToResolve: member,
+  bringUpToDate: member,
   settleByHand: member,
   archiveMission: mission,
   listArchives: nothing,

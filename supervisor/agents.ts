@@ -217,6 +217,8 @@ export class Agents {
     const recordOf = (agentId: string) => this.recordNamed(agentId);
     const blockersOf = (agentId: string) =>
       this.assignmentOf(agentId)?.blockedBy.flatMap((name) => parseDependency(name) ?? []) ?? [];
+    const holdUp = this.assignmentOf(row.agent_id)?.holdUp;
+    if (holdUp && !halt) return { cause: 'held-up', text: holdUp.text, at: holdUp.at };
     return halt ?? vainWait(record, { recordOf, blockersOf }, now);
   }
 

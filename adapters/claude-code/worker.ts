@@ -49,14 +49,14 @@ function otherPayer({ apiKeySource = '' }: StreamLine, { apiKey, account }: Work
 }
 
 function flagsFor(
-  { model, budgetUsd, permissionMode, allow, resume }: WorkerSpec,
+  { model, budgetUsd, permissionMode, allow, resume, alsoReads }: WorkerSpec,
   apiKeyHelper: string | undefined,
 ): string[] {
   // Given outright, so that the user's own settings cannot bypass prompts or turn the hooks off.
   const settings = {
     disableAllHooks: false,
     hooks: FAIL_CLOSED,
-    permissions: { allow },
+    permissions: { allow, additionalDirectories: alsoReads },
     // A key in those settings would outrank ours.
     ...(apiKeyHelper && { apiKeyHelper, env: { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: '' } }),
   };

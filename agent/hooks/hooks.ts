@@ -1,6 +1,8 @@
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../../adapters/session';
+import { heldMessage, isHeld } from '../../shared/mission/inputs';
 import type { AgentRecord, ProcessRef } from '../../shared/records';
 import { messageOf } from '../../shared/text';
+import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { takeNotes } from '../../state/notes';
 import { readRecord } from '../../state/records';
@@ -12,6 +14,7 @@ import { Meter } from './meter';
 import { SessionReporter } from './ordinary-session';
 import { agentNamed, verbOf } from './our-calls';
 import { Permissions } from './permissions';
+import { heldByPlan } from './plan-rules';
 import { heldBack, helperHeldBack, notStarted, offLimits } from './rules';
 
 const partsFor = (folder: StateFolder, protocol: SessionProtocol, server: ProcessRef | null) => ({
@@ -97,7 +100,8 @@ export class Hooks {
 
   async #reasonToGoOn(own: AgentRecord): Promise<string> {
     const atGate = `${own.row.agent_id} is still at its gate. Call gate again, with no output, to wait for the decision.`;
-    return paragraphs(await takeNotes(this.#parts.folder, own), own.gate && atGate);
+    const held = isHeld(readAssignment(this.folder, own.row.agent_id), own) ? heldMessage(own) : null;
+    return paragraphs(await takeNotes(this.folder, own), own.gate ? atGate : held);
   }
 
   async #beforeTool(
@@ -112,6 +116,7 @@ export class Hooks {
       callers.outdated(event.caller) ||
       callers.impostor(event) ||
       (own ? heldBack(event, own) : guardian && helperHeldBack(event, guardian)) ||
+      (guardian && heldByPlan(event, folder, guardian, own !== undefined)) ||
       (guardian && offLimits(event, folder, guardian)) ||
       (this.#mustStartAs && notStarted(event, this.#mustStartAs));
     const notes = async (): Promise<string> => (own ? takeNotes(folder, own) : '');

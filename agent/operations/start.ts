@@ -25,6 +25,7 @@ import {
   type Context,
   type Outcome,
 } from './context';
+import { withInputs } from './stage-wait';
 
 export interface StartRequest {
   agent_id?: string | undefined;
@@ -131,5 +132,9 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, ...arrival, project };
   });
-  return withNotes(context, record, outcomeOf(record, briefing(context, record, resumed)));
+  return withNotes(
+    context,
+    record,
+    await withInputs(folder, record, outcomeOf(record, briefing(context, record, resumed))),
+  );
 }

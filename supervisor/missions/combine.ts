@@ -1,7 +1,7 @@
 // Works out what comes of applying approved code to a commit. It changes no branch and no file.
 import { idsOf, seriesOf, type Approval, type Series } from '../../shared/mission/approvals';
 import { agentIn } from '../../shared/mission/implied';
-import { commitMessage, TRAILER, withTrailers } from '../../shared/mission/landing';
+import { commitMessage, withTrailers } from '../../shared/mission/landing';
 import type { Launch } from '../../shared/mission/launched';
 import type { Held, Obstacle } from '../../shared/mission/obstacles';
 import { maskSecrets } from '../../state/secrets';
@@ -58,23 +58,6 @@ export async function openApprovedCode(launches: Launches, id: string, signal?: 
   const code = { launch, repository, approvals: launches.approvals(id) };
   await refuseOtherRepository(code);
   return code;
-}
-
-/** The approvals that any of these commits has in its history. */
-export async function landedIn({ launch, repository, approvals }: ApprovedCode, tips: string[]): Promise<Set<string>> {
-  const { git } = repository;
-  const input = [...tips, ...(launch.repository ? [`^${launch.repository.base}`] : []), ''].join('\n');
-  const [messages, commits] = await Promise.all([
-    git.text(['rev-list', '--stdin', '--format=%B', `--grep=${TRAILER}: `], { input }),
-    git.text(['rev-list', '--stdin'], { input }),
-  ]);
-  const history = new Set([...tips, ...commits.split('\n')]);
-  return new Set([
-    ...[...messages.matchAll(new RegExp(`^\\s*${TRAILER}: (\\S+)`, 'gm'))].map(([, id = '']) => id),
-    ...launch.settled.flatMap(({ commit, approvals: ids }) => (history.has(commit) ? ids : [])),
-    // Format 1 merged the approved commits themselves.
-    ...approvals.filter(({ tree }) => history.has(tree)).map(({ id }) => id),
-  ]);
 }
 
 /** One step for each gate. Null if an early gate conflicts where the whole does not. */
@@ -144,8 +127,10 @@ export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate
       const cause = waiting ?? (missing && { by: missing.agentId, leftOut: true });
       for (const id of ids) passedOver.set(id, cause ?? { by: agentId, leftOut: false });
       const files = whole?.conflicts ?? [];
-      if (cause) result.held.push({ agentId, ...cause });
-      else {
+      if (cause) {
+        const said = cause.by === agentId || result.held.some((each) => each.agentId === agentId);
+        if (!said) result.held.push({ agentId, ...cause });
+      } else {
         const others = await othersIn(code, holds, agentId, files);
         result.conflicts.push({ agentId, approvals: ids, files, others, complaint: null });
       }
@@ -159,7 +144,13 @@ export async function combine(code: ApprovedCode, { onto, landed, wanted, byGate
     const separate = byGate && approvals.length > 1 ? await stepsByGate(git, result.tree, series) : null;
     const steps = separate ?? [{ agentId, approvals, found: [], before: result.tree, tree: whole.tree }];
     steps[0]?.found.push(...found.splice(0));
-    result.steps.push(...steps);
+    const [last, [step]] = [result.steps.at(-1), steps];
+    // An agent's work before and after other work was brought in is one commit, where nothing must come between.
+    if (!byGate && step && last?.agentId === agentId) {
+      last.approvals.push(...step.approvals);
+      last.found.push(...step.found);
+      last.tree = step.tree;
+    } else result.steps.push(...steps);
     result.tree = result.steps.at(-1)?.tree ?? result.tree;
   }
   return { ...result, holds: code.approvals.map(({ id }) => id).filter((id) => holds.has(id)) };
