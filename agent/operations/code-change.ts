@@ -1,27 +1,25 @@
-import fs from 'node:fs';
+// The code that a gate shows.
 import path from 'node:path';
+import type { GateSnapshot } from '../../shared/diff/snapshot';
 import { isOwned } from '../../shared/globs';
 import { LIMITS, megabytes } from '../../shared/limits';
-import { lastApproved, seriesOf } from '../../shared/mission/approvals';
-import type { Assignment } from '../../shared/mission/assignment';
-import { LAUNCH_FORMAT } from '../../shared/mission/launched';
-import { someOf } from '../../shared/text';
-import { carryApprovalsOver, readApprovals } from '../../state/approvals';
-import { placeOf } from '../../state/assignments';
+import { seriesOf } from '../../shared/mission/approvals';
+import type { Assignment, Worktree } from '../../shared/mission/assignment';
+import type { Launch } from '../../shared/mission/launched';
+import { clip, duration, messageOf, oneLine, someOf } from '../../shared/text';
+import { readApprovals } from '../../state/approvals';
 import { StateFolder } from '../../state/folder';
-import { readPrivate } from '../../state/private-file';
-import { diffBetween } from '../../system/git/diff';
-import { keepObject, openRepository, type Repository } from '../../system/git/repository';
-import { takeSnapshot } from '../../system/git/snapshot';
+import { readRecord } from '../../state/records';
+import { launchOf, patchOf, sharedCode, worktreeCode } from '../../system/git/agent-code';
+import { keepObject, type Repository } from '../../system/git/repository';
 import { filesBetween, filesDropped } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
 
 const FILES_NAMED = 100;
+const PATIENCE_MS = 60_000;
+const TOO_LARGE = `The code diff is over ${megabytes(LIMITS.outputBytes)}.`;
 
-export interface CodeChange {
-  snapshot: { tree: string; leftOut: string[]; dropped: string[] };
-  diff: string;
-}
+export type CodeChange = { snapshot: GateSnapshot; diff: string; problem: null } | { snapshot: null; problem: string };
 
 /** The hook sees edits, but not what a shell command writes. */
 function checkOwned({ prefix }: Repository, owns: string[], changed: string[], from: string): void {
@@ -33,42 +31,58 @@ function checkOwned({ prefix }: Repository, owns: string[], changed: string[], f
   );
 }
 
-async function diffOf({ git }: Repository, from: string, tree: string): Promise<string> {
-  try {
-    return await diffBetween(git, from, tree, LIMITS.outputBytes);
-  } catch (error) {
+/** What is approved here lands, so a snapshot that cannot be made is the agent's to put right. */
+async function inWorktree(
+  folder: StateFolder,
+  agentId: string,
+  launch: Launch,
+  worktree: Worktree,
+  owns: string[],
+): Promise<CodeChange> {
+  const code = await worktreeCode(folder, agentId, launch, worktree);
+  const { repository, source, tree, leftOut } = code;
+  const { from } = source;
+  checkOwned(repository, owns, await filesBetween(repository.git, from, tree), from);
+  const diff = await patchOf(code).catch((error: unknown) => {
     if (!(error instanceof TooMuchOutput)) throw error;
-    const limit = megabytes(LIMITS.outputBytes);
-    throw new Error(`The code diff is over ${limit}. Remove generated files, and call gate again.`, { cause: error });
+    throw new Error(`${TOO_LARGE} Remove generated files, and call gate again.`, { cause: error });
+  });
+  if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
+    throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
+  await keepObject(repository.git, launch.id, tree);
+  const replaced = seriesOf(readApprovals(folder, launch.id), ({ id }) => worktree.replaces.includes(id));
+  const dropped = await filesDropped(repository.git, replaced, { from, to: tree });
+  const snapshot = { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED), source };
+  return { snapshot, diff, problem: null };
+}
+
+/** Nothing lands from here, so the gate opens whatever happens, and says what went wrong. */
+async function inSharedFolder(
+  folder: StateFolder,
+  agentId: string,
+  assignment: Assignment | null,
+): Promise<CodeChange | null> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    const record = readRecord(folder, agentId);
+    const code = record && (await sharedCode(folder, record, assignment, signal));
+    if (!code) return null;
+    const snapshot = { tree: code.tree, leftOut: code.leftOut.slice(0, FILES_NAMED), dropped: [], source: code.source };
+    return { snapshot, diff: await patchOf(code), problem: null };
+  } catch (error) {
+    const cause = error instanceof TooMuchOutput ? TOO_LARGE : clip(oneLine(messageOf(error)), 400);
+    const why = signal.aborted ? `Reading the folder took over ${duration(PATIENCE_MS)}.` : cause;
+    return { snapshot: null, problem: `Its code changes cannot be shown, so look in the folder yourself. ${why}` };
   }
 }
 
-/** The worktree as it stands, against the last approved gate. Null for an agent with no worktree. */
+/** The agent's files as they stand, against its start or its last approved gate. Null outside git. */
 export async function codeChange(
   folder: StateFolder,
   agentId: string,
   assignment: Assignment | null,
 ): Promise<CodeChange | null> {
-  const launch = assignment?.worktree && readPrivate(folder.mission(assignment.missionId), LAUNCH_FORMAT);
-  if (!launch || !assignment.worktree) return null;
-  const { worktree, owns } = assignment;
-  const { dir } = placeOf(launch, agentId);
-  if (!fs.existsSync(dir))
-    throw new Error(`Your worktree ${dir} has been removed. Call fail: when the operator retries, it is made again.`);
-  const repository = await openRepository(launch.mission.workspace);
-  carryApprovalsOver(folder, agentId);
-  const approvals = readApprovals(folder, launch.id);
-  const approved = lastApproved(approvals, agentId, worktree);
-  // A reopened agent starts with its earlier work, which stays tracked but is shown again.
-  const { tree, leftOut } = await takeSnapshot(repository, dir, approved ?? worktree.start, worktree);
-  const from = approved ?? worktree.base;
-  const changed = await filesBetween(repository.git, from, tree);
-  checkOwned(repository, owns, changed, from);
-  const diff = await diffOf(repository, from, tree);
-  if (worktree.reopened && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
-    throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
-  await keepObject(repository.git, launch.id, tree);
-  const replaced = seriesOf(approvals, ({ id }) => worktree.replaces.includes(id));
-  const dropped = await filesDropped(repository.git, replaced, { from, to: tree });
-  return { snapshot: { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED) }, diff };
+  if (!assignment?.worktree) return inSharedFolder(folder, agentId, assignment);
+  const launch = launchOf(folder, assignment);
+  return launch && inWorktree(folder, agentId, launch, assignment.worktree, assignment.owns);
 }

@@ -20,7 +20,8 @@ async function withoutAttributes<T>(git: Git, work: (plain: Git) => Promise<T>):
 }
 
 export async function diffBetween(git: Git, from: string, to: string, maxBytes: number): Promise<string> {
-  const diffWith = (each: Git): Promise<string> => each.text([...DIFF_TREE, '-p', '-M', from, to], { maxBytes });
+  const diffWith = (each: Git): Promise<string> =>
+    each.text([...DIFF_TREE, '-p', '-M', '--full-index', from, to], { maxBytes });
   const diff = await diffWith(git);
   return /^Binary files /m.test(diff) ? withoutAttributes(git, diffWith) : diff;
 }

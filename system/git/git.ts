@@ -18,7 +18,7 @@ interface Setting {
   config?: string[];
 }
 
-type Call = Pick<ExecuteOptions, 'input' | 'maxBytes'>;
+type Call = Pick<ExecuteOptions, 'input' | 'maxBytes' | 'encoding'>;
 
 export class Git {
   readonly dir: string;

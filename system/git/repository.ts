@@ -24,12 +24,12 @@ export interface Repository {
 export const workspaceIsGone = (workspace: string): string =>
   `The workspace ${workspace} is no longer there. Move it back, or press Find workspace under Missions.`;
 
-export async function openRepository(workspace: string, signal?: AbortSignal): Promise<Repository> {
+export async function openRepository(workspace: string, signal?: AbortSignal, user = 'Worktrees'): Promise<Repository> {
   if (!fs.existsSync(workspace)) throw new Error(workspaceIsGone(workspace));
   const git = new Git(workspace, { signal });
   const found = await git.attempt(['rev-parse', '--show-toplevel', '--absolute-git-dir', '--show-prefix']);
   if (found.code !== 0)
-    throw new Error(`Worktrees need a git repository, and git cannot use ${workspace}: ${oneLine(found.stderr)}`);
+    throw new Error(`${user} need a git repository, and git cannot use ${workspace}: ${oneLine(found.stderr)}`);
   const [top = '', gitDir = '', prefix = ''] = found.stdout.split('\n');
   return { git: git.with({ dir: path.resolve(top) }), gitDir: path.resolve(gitDir), prefix };
 }

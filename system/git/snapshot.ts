@@ -1,13 +1,12 @@
 // A snapshot is a worktree's files as a tree. It is made with a private index and the workspace's own git folder,
 // so it moves no branch, takes no lock, and does not depend on what the agent has done with git.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { newId, removeFile } from '../../state/write';
 import { asNulList, Git } from './git';
 import { ignoredIn, leftOutOf } from './left-out';
+import { addedBeyond, addFiles, candidates, filesIn, removeGone, withPrivateIndex } from './private-index';
 import type { Repository } from './repository';
-import { isPlainFile, withSameBytes } from './same-bytes';
+import { withSameBytes } from './same-bytes';
 import { isCheckout, refuseEditsIn, refuseUnpublished, submodulesOf } from './submodules';
 import { changesBetween, type FileChange } from './trees';
 
@@ -25,52 +24,6 @@ export interface Snapshot {
   /** Those of them that the agent added to git, and so meant to keep. */
   meant: string[];
   changes: FileChange[];
-}
-
-const ownGitDir = ({ dir }: Git): string =>
-  path.resolve(dir, fs.readFileSync(path.join(dir, '.git'), 'utf8').replace('gitdir:', '').trim());
-
-/** The worktree's own index knows which files are unchanged, which saves reading them all. */
-async function startIndex(git: Git, index: string, from: string): Promise<void> {
-  try {
-    const own = path.join(ownGitDir(git), 'index');
-    // git distrusts an entry that is as new as its index, so the copy must not look newer.
-    const { atime, mtimeMs } = fs.statSync(own);
-    fs.copyFileSync(own, index);
-    fs.utimesSync(index, atime, new Date(Math.floor(mtimeMs)));
-    await git.text(['read-tree', '--reset', '--no-sparse-checkout', from]);
-  } catch {
-    removeFile(index);
-    await git.text(['read-tree', '--no-sparse-checkout', from]);
-  }
-}
-
-/** A repository that the agent made or cloned inside the worktree counts as its files. */
-async function filesIn(git: Git, folder: string): Promise<string[]> {
-  const dir = path.join(git.dir, folder);
-  const env = { GIT_WORK_TREE: dir, GIT_INDEX_FILE: path.join(dir, '.git', `no-index-${newId()}`) };
-  const entries = await git.with({ dir, env }).list(['ls-files', '-z', '--others', '--exclude-standard']);
-  const nested = await Promise.all(
-    entries.map((entry) => (entry.endsWith('/') ? filesIn(git, folder + entry) : [folder + entry])),
-  );
-  return nested.flat();
-}
-
-/** Tracked files that may have changed, and what is new. A new repository is one entry that ends in a slash. */
-async function candidates(git: Git): Promise<{ touched: Set<string>; added: string[] }> {
-  const touched = new Set<string>();
-  const added: string[] = [];
-  const unwatched: string[] = [];
-  for (const entry of await git.list(['ls-files', '-z', '-v', '-c', '-m', '-o', '--exclude-standard'])) {
-    const [tag, file] = [entry.charAt(0), entry.slice(2)];
-    if (tag === '?') added.push(file);
-    else if (tag === 'C') touched.add(file);
-    // Marked assume-unchanged or skip-worktree. One that a sparse checkout leaves out is not deleted.
-    else if (tag === 'h' || (tag !== 'H' && fs.existsSync(path.join(git.dir, file)))) unwatched.push(file);
-  }
-  for (const flag of unwatched.length ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
-    await git.text(['update-index', flag, '-z', '--stdin'], { input: asNulList(unwatched) });
-  return { touched: new Set([...touched, ...unwatched]), added };
 }
 
 const isRealFolder = (dir: string): boolean => fs.existsSync(dir) && fs.lstatSync(dir).isDirectory();
@@ -98,29 +51,9 @@ async function stage(repository: Repository, git: Git, copied: Set<string>, scra
   ];
   const agents = fresh.filter((file) => !copied.has(file));
   const leftOut = await leftOutOf(repository, git.dir, agents, scratch);
-  // What is gone comes out first: update-index will not look at a path whose folder has become a link.
-  const gone = [
-    ...plain,
-    ...(touched.size ? await git.list(['diff-files', '-z', '--name-only', '--diff-filter=D']) : []),
-  ];
-  if (gone.length) await git.text(['update-index', '--force-remove', '-z', '--stdin'], { input: asNulList(gone) });
-  for (const file of gone) touched.delete(file);
-  const input = asNulList([...touched, ...moved, ...agents.filter((file) => !leftOut.has(file))]);
-  if (input) await git.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
+  await removeGone(git, touched, plain);
+  await addFiles(git, [...touched, ...moved, ...agents.filter((file) => !leftOut.has(file))]);
   return [...leftOut];
-}
-
-/** Files in the agent's own index that `tree` lacks, as after `git add -f`, or `git mv` inside an ignored folder. */
-async function addedBeyond(git: Git, tree: string): Promise<string[]> {
-  try {
-    const gitDir = ownGitDir(git);
-    const own = git.with({ env: { GIT_DIR: gitDir, GIT_INDEX_FILE: path.join(gitDir, 'index') } });
-    const files = await own.list(['diff-index', '--cached', '--name-only', '-z', '--diff-filter=A', tree]);
-    return files.filter((file) => isPlainFile(path.join(git.dir, file)));
-  } catch {
-    // The agent has removed or replaced its git folder.
-    return [];
-  }
 }
 
 /** The changes that only repeat what set-up did. */
@@ -137,15 +70,7 @@ export async function takeSnapshot(
   from: string,
   { copied, setup }: Provided,
 ): Promise<Snapshot> {
-  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-snapshot-'));
-  const index = path.join(scratch, 'index');
-  const git = repository.git.with({
-    dir,
-    env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: dir, GIT_INDEX_FILE: index },
-    config: ['core.splitIndex=false', 'core.ignoreStat=false', 'index.sparse=false'],
-  });
-  try {
-    await startIndex(git, index, from);
+  return withPrivateIndex(repository, dir, from, async (git, scratch) => {
     const ours = new Set(copied);
     const passedOver = await stage(repository, git, ours, scratch);
     const staged = await git.text(['write-tree']);
@@ -158,7 +83,5 @@ export async function takeSnapshot(
     const input = asNulList([...undone].map(({ file, before }) => `${before}\t${file}`));
     await git.text(['update-index', '-z', '--index-info'], { input });
     return { tree: await git.text(['write-tree']), leftOut, meant, changes: all.filter((each) => !undone.has(each)) };
-  } finally {
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }
