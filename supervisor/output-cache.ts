@@ -9,7 +9,7 @@ import type { StateFolder } from '../state/folder';
 import { contentRefs, readGateContent, type GateContent } from '../state/gate-content';
 import { resolveRef } from '../state/outputs';
 import { isInside, stampOf } from '../state/read';
-import { findSecrets, secretsAddedBy } from '../state/secrets';
+import { findSecrets } from '../state/secrets';
 
 const SUMMARY_CHARS = 500;
 
@@ -80,10 +80,7 @@ export class OutputCache {
       modified,
       problem,
       missing,
-      secrets: [
-        ...new Set(findSecrets(content.text).map(({ kind }) => `the output (${kind})`)),
-        ...secretsAddedBy(content.diff ?? ''),
-      ],
+      secrets: [...new Set(findSecrets(content.text).map(({ kind }) => `the output (${kind})`))],
       garbled: content.text.includes(NOT_UNICODE),
       summary: Buffer.from(summary.slice(0, SUMMARY_CHARS)).toString(),
     };
