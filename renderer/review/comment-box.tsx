@@ -1,0 +1,108 @@
+import { useEffect, useRef, type KeyboardEvent } from 'react';
+import { linesWords, type Comment } from '../../shared/diff/comments';
+import { unsettle } from '../arming';
+import { putComment, removeComments } from './comments';
+import { spelledOut } from './line-text';
+import { useSession, useSessionState } from './session';
+
+const COMMENT_CHARS = 4000;
+
+export interface Placed {
+  comment: Comment;
+  /** It went with the last send back. */
+  sent: boolean;
+  /** Its line still reads as it did. */
+  exact: boolean;
+}
+
+export const focusCode = (from: Element): void =>
+  from.closest('.code-review')?.querySelector<HTMLElement>('.diff-files')?.focus({ preventScroll: true });
+
+/** Every key is saved as it is typed, so there is nothing to confirm and nothing to lose. */
+function Editor({ comment }: { comment: Comment }) {
+  const session = useSession();
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(COMMENT_CHARS, COMMENT_CHARS);
+  }, []);
+  function close(): void {
+    if (session.state.editing === comment.id) session.set({ editing: null });
+    if (!comment.text.trim()) removeComments(session.agentId, [comment]);
+  }
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    // No chord that is typed here may answer the gate.
+    event.stopPropagation();
+    const isDone = event.key === 'Escape' || (event.key === 'Enter' && (event.ctrlKey || event.metaKey));
+    if (!isDone || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    unsettle(session.agentId);
+    focusCode(event.currentTarget);
+  }
+  return (
+    <textarea
+      ref={field}
+      dir="auto"
+      aria-label="Comment"
+      placeholder="What should change here?"
+      maxLength={COMMENT_CHARS}
+      value={comment.text}
+      onChange={({ target }) => putComment(session.agentId, { ...comment, text: target.value })}
+      onKeyDown={onKeyDown}
+      // Going to another window is not leaving the comment.
+      onBlur={({ target }) => document.activeElement !== target && close()}
+    />
+  );
+}
+
+export function CommentBox({ comment, sent, exact }: Placed) {
+  const session = useSession();
+  const isOpen = useSessionState(({ editing }) => editing === comment.id);
+  const { at, by, quote, text } = comment;
+  const whose = by === 'reviewer' ? "Reviewer's note" : 'Your comment';
+  return (
+    <div className={`line-comment${sent ? ' sent' : ''}`} role="group" aria-label={whose}>
+      <div className="comment-head">
+        <small>
+          <strong>{whose}</strong>
+          {at && ` on ${linesWords(at)}`} · {sent ? 'sent' : 'goes with your decision'}
+          {!exact && ' · that code has changed'}
+        </small>
+        {isOpen && (
+          <button
+            className="quiet"
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={({ currentTarget }) => focusCode(currentTarget)}
+          >
+            Done
+          </button>
+        )}
+        {!sent && !isOpen && (
+          <button className="quiet" onClick={() => session.set({ editing: comment.id })}>
+            Edit
+          </button>
+        )}
+        {!sent && (
+          <button
+            className="quiet"
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={({ currentTarget }) => {
+              focusCode(currentTarget);
+              removeComments(session.agentId, [comment]);
+            }}
+          >
+            Delete
+          </button>
+        )}
+      </div>
+      {!exact && quote && <pre>{quote.split('\n').map(spelledOut).join('\n')}</pre>}
+      {isOpen ? (
+        <Editor comment={comment} />
+      ) : (
+        <p className="lines" dir="auto">
+          {text}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,156 @@
+// An open diff: its bar, file tree and code.
+import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { commentsIn } from '../../shared/diff/comments';
+import { plural } from '../../shared/text';
+import { setDraft, useStore } from '../store';
+import { focusCode } from './comment-box';
+import { useComments } from './comments';
+import { Counts } from './counts';
+import { FileList } from './file-list';
+import { FileTree } from './file-tree';
+import { actionFor, DIFF_KEYS } from './keys';
+import { Overview } from './overview';
+import { Search } from './search';
+import { useSession, useSessionState } from './session';
+
+const SPLIT_KEY = 'diff:split';
+/** Below this width the tree takes the code's place, and there is no room for two sides. */
+const NARROW = 640;
+
+function Totals() {
+  const session = useSession();
+  const { files } = session.index;
+  const marks = useSessionState(({ viewed }) => viewed);
+  const viewed = marks.size ? files.filter((_, file) => session.isViewed(file)).length : 0;
+  const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
+  return (
+    <span className="diff-totals">
+      {viewed ? `${viewed} of ${plural(files.length, 'file')} viewed` : plural(files.length, 'file')}{' '}
+      <Counts added={total('added')} removed={total('removed')} />
+    </span>
+  );
+}
+
+function KeyList() {
+  const id = useId();
+  return (
+    <>
+      <button className="quiet" popoverTarget={id}>
+        Keys
+      </button>
+      <dl id={id} className="diff-keys box" popover="auto">
+        {DIFF_KEYS.map(([key, what]) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{what}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}
+
+interface Props {
+  sentNote: string;
+  /** Goes in the bar: which changes are shown. */
+  choice: ReactNode;
+  empty: string;
+  onReload(): void;
+}
+
+export function Viewer({ sentNote, choice, empty, onReload }: Props) {
+  const session = useSession();
+  const { files } = session.index;
+  const root = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLInputElement>(null);
+  const turn = useRef<Promise<unknown>>(Promise.resolve());
+  const failure = useSessionState((state) => state.failure);
+  const [narrow, setNarrow] = useState(false);
+  const [treeChoice, setTree] = useState<boolean | null>(null);
+  const [showComments, setShowComments] = useState(false);
+  const wantsSplit = useStore(({ drafts }) => Boolean(drafts[SPLIT_KEY]));
+  const drafts = useComments(session.agentId);
+  const sent = useMemo(() => commentsIn(sentNote), [sentNote]);
+  const comments = useMemo(() => ({ drafts: session.atGate ? drafts : [], sent }), [session, drafts, sent]);
+  const count = comments.drafts.length + sent.length;
+  const tree = treeChoice ?? (!narrow && files.length > 1);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setNarrow((entry?.contentRect.width ?? NARROW) < NARROW));
+    if (root.current) observer.observe(root.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const switches = {
+    search: () => field.current?.select(),
+    split: () => setDraft(SPLIT_KEY, wantsSplit ? '' : 'on'),
+    tree: () => setTree(!tree),
+  };
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const target = event.target as HTMLElement;
+    const isChord = event.ctrlKey || event.metaKey;
+    if (event.altKey || !files.length || (!isChord && target.matches('textarea, [type=search]'))) return;
+    const action = isChord
+      ? event.code === 'KeyF' && switches.search
+      : actionFor(session, switches, event.nativeEvent, target.closest('.diff-files') !== null);
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // What has the focus may be about to scroll away, and be drawn no more.
+    focusCode(target);
+    // In turn, since a move may have to wait for its file.
+    turn.current = turn.current.then(action);
+  }
+  function onChosen(from: Element): void {
+    if (narrow) setTree(null);
+    focusCode(from);
+  }
+
+  return (
+    <div
+      ref={root}
+      className={`code-review${narrow ? ' narrow' : ''}${session.atGate ? ' at-gate' : ''}`}
+      onKeyDown={onKeyDown}
+    >
+      <div className="diff-bar">
+        {files.length > 0 && (
+          <button className="quiet" aria-pressed={tree} onClick={switches.tree}>
+            Files
+          </button>
+        )}
+        <Totals />
+        {choice}
+        <span className="diff-tools">
+          {count > 0 && (
+            <button className="quiet" aria-expanded={showComments} onClick={() => setShowComments(!showComments)}>
+              {plural(count, 'comment')}
+            </button>
+          )}
+          {files.length > 0 && <Search field={field} />}
+          {files.length > 0 && !narrow && (
+            <button className="quiet" aria-pressed={wantsSplit} onClick={switches.split}>
+              Split
+            </button>
+          )}
+          {files.length > 0 && <KeyList />}
+        </span>
+      </div>
+      {failure && (
+        <p className="diff-note bad" role="alert">
+          {failure} <button onClick={onReload}>Open it again</button>
+        </p>
+      )}
+      <Overview comments={comments} showComments={showComments && count > 0} />
+      {files.length ? (
+        <div className="diff-body">
+          {tree && <FileTree comments={comments} onChosen={onChosen} />}
+          <FileList split={wantsSplit && !narrow} comments={comments} />
+        </div>
+      ) : (
+        <p className="nothing">{empty}</p>
+      )}
+    </div>
+  );
+}
