@@ -7,11 +7,19 @@ import { range, ROOT } from '../testing/sandbox';
 
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const icon = (size) => fs.readFileSync(path.join(ROOT, `assets/linux/${size}x${size}.png`));
-const code = (changes = {}) => `${range(100).map((at) => changes[at + 1] ?? `const value${at + 1} = 'old';`).join('\n')}\n`;
+const code = (changes = {}) =>
+  `${range(100)
+    .map((at) => changes[at + 1] ?? `const value${at + 1} = 'old';`)
+    .join('\n')}\n`;
 
 test('a diff of 30 files is reviewed by keyboard, sent back with comments, and approved', async ({ box, launch }) => {
   const many = (text) => Object.fromEntries(range(26).map((at) => [`src/part-${at + 10}.js`, text]));
-  makeRepository(box, { 'a.js': code(), 'a.test.js': "it('adds', () => {});\n", 'logo.png': icon(64), ...many(code()) });
+  makeRepository(box, {
+    'a.js': code(),
+    'a.test.js': "it('adds', () => {});\n",
+    'logo.png': icon(64),
+    ...many(code()),
+  });
   await box.start('A', 1);
   writeFiles(box, box.work, {
     ...many(code({ 5: 'more();' })),
@@ -65,11 +73,14 @@ test('a diff of 30 files is reviewed by keyboard, sent back with comments, and a
   await press('Escape');
   await expect(cursor).toHaveText(/^\+(long ){1500}needle$/);
   await comment('Too long.');
+  await press('Control+Enter');
 
   await page.getByRole('button', { name: 'Send back (3)' }).click();
   const { action, note } = (await first.done).json;
   expect(action).toBe('redo');
-  expect(note).toContain('Comment on "a.js", line 10:\n```quote\nconst value10 = \'new\';\n```\n```comment\nKeep the old value.\n```');
+  expect(note).toContain(
+    'Comment on "a.js", line 10:\n```quote\nconst value10 = \'new\';\n```\n```comment\nKeep the old value.\n```',
+  );
   expect(note).toMatch(/"a.js", lines 60-61.*Remove this.*"src\/zebra.js", line 1:.*Too long/s);
 
   writeFiles(box, box.work, { 'a.js': code() });

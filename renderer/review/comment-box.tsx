@@ -1,6 +1,5 @@
 import { useEffect, useRef, type KeyboardEvent } from 'react';
 import { linesWords, type Comment } from '../../shared/diff/comments';
-import { unsettle } from '../arming';
 import { putComment, removeComments } from './comments';
 import { spelledOut } from './line-text';
 import { useSession, useSessionState } from './session';
@@ -36,7 +35,7 @@ function Editor({ comment }: { comment: Comment }) {
     const isDone = event.key === 'Escape' || (event.key === 'Enter' && (event.ctrlKey || event.metaKey));
     if (!isDone || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    unsettle(session.agentId);
+    session.noteCommentEnded(event.timeStamp);
     focusCode(event.currentTarget);
   }
   return (
@@ -70,7 +69,7 @@ export function CommentBox({ comment, sent, exact }: Placed) {
         </small>
         {isOpen && (
           <button
-            className="quiet"
+            className="bare"
             onMouseDown={(event) => event.preventDefault()}
             onClick={({ currentTarget }) => focusCode(currentTarget)}
           >
@@ -78,13 +77,13 @@ export function CommentBox({ comment, sent, exact }: Placed) {
           </button>
         )}
         {!sent && !isOpen && (
-          <button className="quiet" onClick={() => session.set({ editing: comment.id })}>
+          <button className="bare" onClick={() => session.set({ editing: comment.id })}>
             Edit
           </button>
         )}
         {!sent && (
           <button
-            className="quiet"
+            className="bare"
             onMouseDown={(event) => event.preventDefault()}
             onClick={({ currentTarget }) => {
               focusCode(currentTarget);

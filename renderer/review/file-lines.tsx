@@ -147,12 +147,12 @@ function Gap({ file, count, next }: { file: number; count: number | null; next: 
   return (
     <div className="gap">
       {hasFiles && (count === null || count > MORE_LINES) && (
-        <button className="quiet" tabIndex={-1} onClick={widen(MORE_LINES)}>
+        <button className="bare" tabIndex={-1} onClick={widen(MORE_LINES)}>
           Show more
         </button>
       )}
       {hasFiles && (
-        <button className="quiet" tabIndex={-1} onClick={widen(Infinity)}>
+        <button className="bare" tabIndex={-1} onClick={widen(Infinity)}>
           {count === null ? 'Show the rest' : `Show ${plural(count, 'unchanged line')}`}
         </button>
       )}

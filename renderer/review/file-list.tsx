@@ -5,6 +5,7 @@ import { numberOf } from '../../shared/diff/lines';
 import { clip } from '../../shared/text';
 import { FileView, heightOf, type Comments } from './file-view';
 import { Near } from './near';
+import { Overview } from './overview';
 import { HEAD_HEIGHT, inGroups } from './rows';
 import { useSession, useSessionState } from './session';
 
@@ -80,6 +81,7 @@ export function FileList(props: Props) {
         onScroll={follow}
         onScrollEnd={follow}
       >
+        <Overview />
         {groups.map((files, at) => (
           <Group key={at} files={files} {...props} />
         ))}

@@ -6,6 +6,7 @@ import { Counts } from './counts';
 import type { Comments } from './file-view';
 import { spelledOut } from './line-text';
 import { Near } from './near';
+import { isGrave } from './points';
 import { inGroups } from './rows';
 import { useSession, useSessionState } from './session';
 
@@ -63,8 +64,8 @@ function FileRow({ file, summary, comments, onChosen }: Props & { file: number; 
       </span>
       <span className="name">{spelledOut(nameOf(path))}</span>
       {point && (
-        <span className={point.undermines ? 'bad' : 'warning'} role="img" aria-label="deserves a look">
-          {point.undermines ? '▲' : '●'}
+        <span className={isGrave(point) ? 'bad' : 'warning'} role="img" aria-label="deserves a look">
+          {isGrave(point) ? '▲' : '●'}
         </span>
       )}
       {count > 0 && (

@@ -57,7 +57,7 @@ function Heading({ file, summary, folded }: { file: number; summary: FileSummary
   return (
     <div className={`file-head${isCursor ? ' cursor' : ''}`}>
       <button
-        className="quiet file-name"
+        className="bare file-name"
         tabIndex={tabIndex}
         aria-expanded={!folded}
         onClick={() => session.fold(file, !folded)}
@@ -80,7 +80,7 @@ function Heading({ file, summary, folded }: { file: number; summary: FileSummary
       <span className="file-tools">
         {session.atGate && (
           <button
-            className="quiet"
+            className="bare"
             tabIndex={tabIndex}
             aria-label="Comment on this file"
             title="Comment on this file"
@@ -91,7 +91,7 @@ function Heading({ file, summary, folded }: { file: number; summary: FileSummary
         )}
         {session.index.hasFiles && status !== 'deleted' && (
           <button
-            className="quiet"
+            className="bare"
             tabIndex={tabIndex}
             aria-label="Open in editor"
             title="Open in editor (I)"

@@ -61,8 +61,10 @@ export function LineText({ line: { text, ending }, spans = [], query, markCrlf }
   const match = query && text.length > asked ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
   const most = Math.max(asked, match + query.length + 100);
   const shown = text.length > most ? clip(text, most).slice(0, -1) : text;
+  const hang = text.startsWith('\t') ? 0 : Math.min(12, text.search(/[^ ]|$/) + 2);
   return (
-    <code>
+    // What wraps goes under the line's own indent.
+    <code style={{ paddingLeft: `${hang}ch`, textIndent: `-${hang}ch` }}>
       {drawn(shown, [...spans, ...matchesIn(shown, query)])}
       {shown !== text && (
         <button onClick={() => setMost(most + MORE_CHARS)}>

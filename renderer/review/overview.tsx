@@ -8,7 +8,7 @@ import { removeComments } from './comments';
 import type { Comments } from './file-view';
 import { spelledOut } from './line-text';
 import { goToComment } from './moves';
-import { PointText } from './points';
+import { isGrave, PointText } from './points';
 import { useSession } from './session';
 
 /** A file that is not in this diff, as since a send back, is named but leads nowhere. */
@@ -23,7 +23,7 @@ function Link({ path, go, children }: { path: string; go(file: number): unknown;
   if (file < 0) return <span className="place">{name} (no change here)</span>;
   return (
     <button
-      className="quiet place"
+      className="bare place"
       onClick={({ currentTarget }) => {
         focusCode(currentTarget);
         go(file);
@@ -61,7 +61,7 @@ function CommentRows({ comments: { drafts, sent } }: { comments: Comments }) {
       {sent.includes(comment) ? (
         <span className="tag">sent</span>
       ) : (
-        <button className="quiet" onClick={() => removeComments(session.agentId, [comment])}>
+        <button className="bare" onClick={() => removeComments(session.agentId, [comment])}>
           Delete
         </button>
       )}
@@ -69,9 +69,16 @@ function CommentRows({ comments: { drafts, sent } }: { comments: Comments }) {
   ));
 }
 
-export function Overview({ comments, showComments }: { comments: Comments; showComments: boolean }) {
+export const CommentList = ({ comments }: { comments: Comments }) => (
+  <ul className="diff-list comment-list" tabIndex={0} aria-label="Comments">
+    <CommentRows comments={comments} />
+  </ul>
+);
+
+/** It scrolls away with the code, where each point stands again at its line. */
+export function Overview() {
   const { notes, points } = useSession().index;
-  const grave = points.filter(({ undermines, kind }) => undermines || kind === 'secret').length;
+  const [grave, others] = [points.filter(isGrave), points.filter((point) => !isGrave(point))];
   return (
     <>
       {notes.map((note) => (
@@ -79,20 +86,20 @@ export function Overview({ comments, showComments }: { comments: Comments; showC
           {spelledOut(note)}
         </p>
       ))}
-      {points.length > 0 && (
-        <details className="diff-list" open={grave > 0}>
-          <summary className={grave ? 'bad' : 'warning'}>{plural(points.length, 'thing')} to look at</summary>
-          <ul tabIndex={0} aria-label="Things to look at">
-            <Points points={points} />
+      {grave.length > 0 && (
+        <ul className="diff-list" aria-label="Things to look at">
+          <Points points={grave} />
+        </ul>
+      )}
+      {others.length > 0 && (
+        <details className="diff-list">
+          <summary className="warning">
+            {plural(others.length, grave.length ? 'more thing' : 'thing')} worth a look
+          </summary>
+          <ul>
+            <Points points={others} />
           </ul>
         </details>
-      )}
-      {showComments && (
-        <div className="diff-list">
-          <ul tabIndex={0} aria-label="Comments">
-            <CommentRows comments={comments} />
-          </ul>
-        </div>
       )}
     </>
   );

@@ -1,11 +1,13 @@
 import type { Point } from '../../shared/diff/views';
 import { spelledOut } from './line-text';
 
-export function PointText({ point: { text, undermines, kind } }: { point: Point }) {
+export const isGrave = ({ undermines, kind }: Point): boolean => undermines || kind === 'secret';
+
+export function PointText({ point }: { point: Point }) {
   return (
-    <span className={undermines || kind === 'secret' ? 'bad' : 'warning'}>
-      <span aria-hidden>{undermines || kind === 'secret' ? '▲' : '●'}</span> {spelledOut(text)}
-      {undermines && ' A passing check may not mean much.'}
+    <span className={isGrave(point) ? 'bad' : 'warning'}>
+      <span aria-hidden>{isGrave(point) ? '▲' : '●'}</span> {spelledOut(point.text)}
+      {point.undermines && ' A passing check may not mean much.'}
     </span>
   );
 }

@@ -52,6 +52,7 @@ export class Session {
   /** It is the open gate's, so it takes comments, and its viewed marks last. */
   readonly atGate: boolean;
   readonly store;
+  commentEndedAt = -Infinity;
   readonly #loading = new Map<number, Promise<void>>();
 
   constructor(agentId: string, index: DiffIndex) {
@@ -104,6 +105,10 @@ export class Session {
     } catch (error) {
       toast(`No more of this file can be shown. ${messageOf(error)}`, true);
     }
+  }
+
+  noteCommentEnded(at: number): void {
+    this.commentEndedAt = at;
   }
 
   isViewed(file: number, { viewed } = this.state): boolean {

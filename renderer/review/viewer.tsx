@@ -9,13 +9,14 @@ import { Counts } from './counts';
 import { FileList } from './file-list';
 import { FileTree } from './file-tree';
 import { actionFor, DIFF_KEYS } from './keys';
-import { Overview } from './overview';
+import { CommentList, Overview } from './overview';
 import { Search } from './search';
 import { useSession, useSessionState } from './session';
 
 const SPLIT_KEY = 'diff:split';
 /** Below this width the tree takes the code's place, and there is no room for two sides. */
 const NARROW = 640;
+const STRAY_MS = 2000;
 
 function Totals() {
   const session = useSession();
@@ -35,7 +36,7 @@ function KeyList() {
   const id = useId();
   return (
     <>
-      <button className="quiet" popoverTarget={id}>
+      <button className="bare" popoverTarget={id}>
         Keys
       </button>
       <dl id={id} className="diff-keys box" popover="auto">
@@ -62,7 +63,7 @@ interface Props {
 
 export function Viewer({ sentNote, choice, empty, onReload }: Props) {
   const session = useSession();
-  const { files } = session.index;
+  const { files, diffId } = session.index;
   const root = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
   const turn = useRef<Promise<unknown>>(Promise.resolve());
@@ -91,6 +92,9 @@ export function Viewer({ sentNote, choice, empty, onReload }: Props) {
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const target = event.target as HTMLElement;
     const isChord = event.ctrlKey || event.metaKey;
+    // Ctrl+Enter ends a comment, and pressing it twice must not answer the gate.
+    const isStray = target.matches('input[type=search]') || event.timeStamp - session.commentEndedAt < STRAY_MS;
+    if (isChord && event.key === 'Enter' && isStray) event.stopPropagation();
     if (event.altKey || !files.length || (!isChord && target.matches('textarea, [type=search]'))) return;
     const action = isChord
       ? event.code === 'KeyF' && switches.search
@@ -116,7 +120,7 @@ export function Viewer({ sentNote, choice, empty, onReload }: Props) {
     >
       <div className="diff-bar">
         {files.length > 0 && (
-          <button className="quiet" aria-pressed={tree} onClick={switches.tree}>
+          <button className="bare" aria-pressed={tree} onClick={switches.tree}>
             Files
           </button>
         )}
@@ -124,13 +128,13 @@ export function Viewer({ sentNote, choice, empty, onReload }: Props) {
         {choice}
         <span className="diff-tools">
           {count > 0 && (
-            <button className="quiet" aria-expanded={showComments} onClick={() => setShowComments(!showComments)}>
+            <button className="bare" aria-expanded={showComments} onClick={() => setShowComments(!showComments)}>
               {plural(count, 'comment')}
             </button>
           )}
-          {files.length > 0 && <Search field={field} />}
+          {files.length > 0 && <Search key={diffId} field={field} />}
           {files.length > 0 && !narrow && (
-            <button className="quiet" aria-pressed={wantsSplit} onClick={switches.split}>
+            <button className="bare" aria-pressed={wantsSplit} onClick={switches.split}>
               Split
             </button>
           )}
@@ -142,14 +146,17 @@ export function Viewer({ sentNote, choice, empty, onReload }: Props) {
           {failure} <button onClick={onReload}>Open it again</button>
         </p>
       )}
-      <Overview comments={comments} showComments={showComments && count > 0} />
+      {showComments && count > 0 && <CommentList comments={comments} />}
       {files.length ? (
-        <div className="diff-body">
+        <div key={diffId} className="diff-body">
           {tree && <FileTree comments={comments} onChosen={onChosen} />}
           <FileList split={wantsSplit && !narrow} comments={comments} />
         </div>
       ) : (
-        <p className="nothing">{empty}</p>
+        <>
+          <Overview />
+          <p className="nothing">{empty}</p>
+        </>
       )}
     </div>
   );

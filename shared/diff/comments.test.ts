@@ -17,6 +17,12 @@ test('comments come back from a note as they went in, whatever they hold', () =>
 
 test('a comment follows its line, and says when that has changed', () => {
   const comment = commentOn('a.js', linesIn('@@ -0,0 +7 @@\n+return total\n'));
-  expect(anchorOf(comment, linesIn('@@ -0,0 +7,2 @@\n+check()\n+return total\n'))).toMatchObject({ line: { new: 8 }, exact: true });
-  expect(anchorOf(comment, linesIn('@@ -0,0 +6,2 @@\n+check()\n+return sum\n'))).toMatchObject({ line: { new: 7 }, exact: false });
+  expect(anchorOf(comment, linesIn('@@ -0,0 +7,2 @@\n+check()\n+return total\n'))).toMatchObject({
+    line: { new: 8 },
+    exact: true,
+  });
+  expect(anchorOf(comment, linesIn('@@ -0,0 +6,2 @@\n+check()\n+return sum\n'))).toMatchObject({
+    line: { new: 7 },
+    exact: false,
+  });
 });

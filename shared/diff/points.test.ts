@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { pointsIn } from '../../testing/points';
 
-const file = (path, lines, head = '') => `diff --git a/${path} b/${path}\n${head}@@ -1 +1 @@\n${lines.replaceAll('¶', '\n')}\n`;
+const file = (path, lines, head = '') =>
+  `diff --git a/${path} b/${path}\n${head}@@ -1 +1 @@\n${lines.replaceAll('¶', '\n')}\n`;
 const added = (path, lines) => file(path, lines, 'new file mode 100644\n');
-const found = (patch, commands = ['npm test']) => pointsIn(patch, commands).map(({ kind, undermines }) => kind + (undermines ? '!' : ''));
+const found = (patch, commands = ['npm test']) =>
+  pointsIn(patch, commands).map(({ kind, undermines }) => kind + (undermines ? '!' : ''));
 
 test.for([
   ['a.test.js', "-it('adds', () => {¶-  expect(a).toBe(1)¶-})", 'test-deleted!'],
@@ -49,10 +51,20 @@ test.for([
 });
 
 test.for([
-  ['new tests beside new code', added('a.js', '+export const a = 1') + added('a.test.js', "+it('is', () => expect(a).toBe(1))")],
-  ['a test added to a file', file('a.js', '+b') + file('a.test.js', "-import { a } from './a'¶+import { a, b } from './a'¶+it('b', () => {})")],
-  ['a test that moved', file('a.test.js', "-it('adds', () => {¶-  expect(a).toBe(1)", 'deleted file mode 100644\n') + added('b.test.js', "+it('adds', () => {¶+  expect(a).toBe(1)")],
-  ['tests that were indented', file('a.test.js', "-it('adds', () => {¶+  it(\"adds\", () => {")],
+  [
+    'new tests beside new code',
+    added('a.js', '+export const a = 1') + added('a.test.js', "+it('is', () => expect(a).toBe(1))"),
+  ],
+  [
+    'a test added to a file',
+    file('a.js', '+b') + file('a.test.js', "-import { a } from './a'¶+import { a, b } from './a'¶+it('b', () => {})"),
+  ],
+  [
+    'a test that moved',
+    file('a.test.js', "-it('adds', () => {¶-  expect(a).toBe(1)", 'deleted file mode 100644\n') +
+      added('b.test.js', "+it('adds', () => {¶+  expect(a).toBe(1)"),
+  ],
+  ['tests that were indented', file('a.test.js', '-it(\'adds\', () => {¶+  it("adds", () => {')],
   ['new versions', file('package.json', '-  "version": "1.0.0",¶+  "version": "1.1.0",¶-    "a": "1",¶+    "a": "2",')],
   ['skip in plain code', file('a.js', '+items.skip(2)') + file('lib.rs', '+    .skip(1)')],
   ['a test that the check names', file('test/a.js', "+it('b', () => {})"), ['node test/a.js']],
@@ -61,10 +73,15 @@ test.for([
 });
 
 test('a point names its line, and the code that a changed test tests', () => {
-  const patch = file('src/cart.py', '+x = 1') + file('tests/test_cart.py', ' def test_a():¶-    assert a == 1¶+    assert a == 2');
-  expect(pointsIn(patch)).toMatchObject([{ file: 'tests/test_cart.py', line: 2, side: 'old', text: expect.stringContaining('src/cart.py') }]);
+  const patch =
+    file('src/cart.py', '+x = 1') + file('tests/test_cart.py', ' def test_a():¶-    assert a == 1¶+    assert a == 2');
+  expect(pointsIn(patch)).toMatchObject([
+    { file: 'tests/test_cart.py', line: 2, side: 'old', text: expect.stringContaining('src/cart.py') },
+  ]);
 });
 
 test('text in a file cannot pass for the start of another', () => {
-  expect(found(file('a.md', '+x\rdiff --git a/b.png b/b.png\u2028diff --git a/Gemfile b/Gemfile¶+gem "a"'))).toEqual([]);
+  expect(found(file('a.md', '+x\rdiff --git a/b.png b/b.png\u2028diff --git a/Gemfile b/Gemfile¶+gem "a"'))).toEqual(
+    [],
+  );
 });

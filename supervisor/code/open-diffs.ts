@@ -13,7 +13,7 @@ import { openDiff, type OpenDiff, type Parts } from './open-diff';
 import { searchPatch } from './read-patch';
 
 const KEPT_OPEN = 4;
-const MOST_POINTS = 200;
+const MOST_POINTS = 1000;
 const BLOB_BYTES = 8 * 1024 * 1024;
 
 interface FileRef {

@@ -28,7 +28,8 @@ async function inSlices<T>(clock: Clock, steps: Generator<void, T>): Promise<T> 
 }
 
 /** A folder's own files come before its folders, and each folder's are together. */
-const treeOrder = ({ path }: PatchFile): string => `${path.slice(0, path.lastIndexOf('/') + 1).replaceAll('/', '\u0002')}\u0001${nameOf(path)}`;
+const treeOrder = ({ path }: PatchFile): string =>
+  `${path.slice(0, path.lastIndexOf('/') + 1).replaceAll('/', '\u0002')}\u0001${nameOf(path)}`;
 
 function summaryOf(file: PatchFile): FileSummary {
   const { hunks: _hunks, oldId: _oldId, newId, ...rest } = file;
