@@ -26,7 +26,9 @@ export const diffOf = (lines) =>
   markdown(lines * 200)
     .split('\n')
     .slice(0, lines)
-    .map((line, at) => (at % 100 ? '+- '[at % 3] + line : `diff --git a/file-${at}.md b/file-${at}.md`))
+    .map((line, at) =>
+      at % 100 ? '+- '[at % 3] + line : `diff --git a/file-${at}.md b/file-${at}.md\n@@ -1,66 +1,66 @@`,
+    )
     .join('\n');
 
 export const idAt = (at) => `AGENT-${at}`;

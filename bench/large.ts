@@ -13,7 +13,8 @@ const GATE = {
   nextLabel: null,
   openedAt: Date.now(),
   waiter: null,
-  snapshot: { tree: 'c'.repeat(40), leftOut: [], dropped: [] },
+  snapshot: { tree: 'c'.repeat(40), leftOut: [], dropped: [], source: null },
+  codeProblem: null,
 };
 
 export async function large(newBox) {
@@ -30,7 +31,7 @@ export async function large(newBox) {
     await sleep(500);
     const diff =
       (await app.time(`find('#card-AGENT-DIFF').click()`, `find('[role=tab]', 'Code')`)) +
-      (await app.time(`find('[role=tab]', 'Code').click()`, `find('.diff .added')`));
+      (await app.time(`find('[role=tab]', 'Code').click()`, `find('.diff-file .added')`));
     const history = await app.time(`find('nav button', 'History').click()`, `find('.history-list li')`);
     await sleep(1000);
     const search = await app.time(

@@ -7,6 +7,7 @@ import type { Supervisor } from '../supervisor/index';
 import { installCommand } from '../system/installation/this-copy';
 import { Application } from './application';
 import { missionHandlers } from './mission-handlers';
+import { openInEditor } from './shell/editor';
 import { openLink, openLogs } from './shell/opening';
 
 export interface Shell {
@@ -62,6 +63,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
     setDemo: ({ running }) => application.setDemo(running),
 
     openLink: ({ url }) => openLink(url),
+    openInEditor: async (request) => openInEditor(await commands.locateDiffFile(request), request.line),
     openLogs,
     quit: () => app.quit(),
   };

@@ -4,6 +4,7 @@ import type { Answer, Card, GateRef } from '../shared/card';
 import type { Verb } from '../shared/ipc-names';
 import { messageOf } from '../shared/text';
 import { call, type Arguments } from './bridge';
+import { withComments } from './review/comments';
 import { get, noteKey, set, setDraft } from './store';
 
 export const toast = (text: string, failed = false): void => set({ toast: { text, failed } });
@@ -28,7 +29,12 @@ async function withNote({ id }: Card, send: (note: string) => Promise<boolean>):
 }
 
 export const answer = (card: Card, choice: Answer): void =>
-  void withNote(card, (note) => act('answer', { ...refOf(card), answer: choice, note }));
+  void withNote(card, async (typed) => {
+    const { note, onSent } = withComments(card.id, typed);
+    const sent = await act('answer', { ...refOf(card), answer: choice, note });
+    if (sent) onSent(choice !== 'send-back' && choice !== 'redo');
+    return sent;
+  }).catch((error: unknown) => toast(messageOf(error), true));
 
 export const answerRequest = (card: Card, requestId: string, allow: boolean): void =>
   // An agent takes a note only with a denial, so an Allow leaves the draft alone.

@@ -36,7 +36,7 @@ const bundles = await Promise.all([
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
   build({
-    input: { index: 'renderer/index.tsx' },
+    input: { index: 'renderer/index.tsx', 'colour-worker': 'renderer/review/colour-worker.ts' },
     platform: 'browser',
     transform: { define: { 'process.env.NODE_ENV': '"production"' } },
     output: { dir: 'dist/renderer', format: 'esm', minify: true, sourcemap: true },

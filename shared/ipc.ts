@@ -1,6 +1,7 @@
 // The contract between the window and the main process. A verb missing on either side fails to compile.
 import * as z from 'zod/mini';
 import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
+import { DIFF_REQUESTS, type DiffReplies } from './diff/requests';
 import type { HistoryPage } from './history';
 import type { Verb } from './ipc-names';
 import { LIMITS } from './limits';
@@ -44,6 +45,7 @@ export const REQUESTS = {
   readPane: agent,
   readStage: z.object({ agentId, stage: between(1, LIMITS.stages) }),
   readRedoDiff: agent,
+  ...DIFF_REQUESTS,
   listOutputs: agent,
   solveProblem: z.object({ id: textUpTo(500) }),
   searchHistory: z.object({ query: textUpTo(500), cursor: z.nullable(z.int().check(z.gte(0))), deep: z.boolean() }),
@@ -95,7 +97,7 @@ export interface MissionFile {
   name: string;
 }
 
-interface Replies {
+interface Replies extends DiffReplies {
   readPane: PaneContent;
   readStage: StageContent;
   readRedoDiff: string;

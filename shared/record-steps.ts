@@ -41,6 +41,7 @@ export const freshRecord = (workId: string, row: Row, startedAt: number): AgentR
   halt: null,
   owner: null,
   gate: null,
+  approvedTree: null,
   mustGate: false,
   contextGated: false,
   acknowledged: null,
@@ -121,7 +122,7 @@ export function applyDecision(
   switch (decision.action) {
     case 'advance': {
       if (hash !== decision.hash) return openGate(record, { ...gate, id: mintId() });
-      return advance(seen, gate.nextLabel);
+      return advance({ ...seen, approvedTree: gate.snapshot?.tree ?? record.approvedTree }, gate.nextLabel);
     }
     case 'redo':
       return leaveGate(seen);

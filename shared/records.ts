@@ -1,5 +1,6 @@
 // The private files through which connected agents and the app talk.
 import * as z from 'zod/mini';
+import { objectIdSchema, snapshotSchema } from './diff/snapshot';
 import { format } from './format';
 import { haltSchema } from './halt';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
@@ -14,8 +15,7 @@ export const tokenSchema = z.string().check(z.regex(/^[\w-]{1,80}$/));
 export const processSchema = z.object({ pid: z.int().check(z.gte(1)), born: z.string() });
 export type ProcessRef = z.infer<typeof processSchema>;
 
-/** A git commit or tree. */
-export const objectIdSchema = z.string().check(z.regex(/^[\da-f]{40,64}$/));
+export { objectIdSchema };
 
 const recordSchema = z.object({
   /** New each time the id starts again from stage 1. */
@@ -46,12 +46,14 @@ const recordSchema = z.object({
       nextLabel: z.nullable(z.string()),
       openedAt: z.number(),
       waiter: z.nullable(processSchema),
-      /** The code that this gate shows, for an agent with a worktree. */
-      snapshot: z.nullable(
-        z.object({ tree: objectIdSchema, leftOut: z.array(z.string()), dropped: z.array(z.string()) }),
-      ),
+      /** The code that this gate shows, for an agent in a git project. */
+      snapshot: z.nullable(snapshotSchema),
+      /** Why it has no snapshot though it should. */
+      codeProblem: z.nullable(z.string()),
     }),
   ),
+  /** The snapshot of its last approved gate. */
+  approvedTree: z.nullable(objectIdSchema),
   /** The current stage has been at a gate, so only an approval ends it. */
   mustGate: z.boolean(),
   contextGated: z.boolean(),
@@ -77,7 +79,14 @@ export const RECORD_FORMAT = format(
     halt: null,
     owner: isObject(owner) ? { ...owner, host: null } : owner,
     waitingFor: null,
-    gate: isObject(gate) ? { ...gate, snapshot: gate.commit && { tree: gate.commit, leftOut: [], dropped: [] } } : gate,
+    approvedTree: null,
+    gate: isObject(gate)
+      ? {
+          ...gate,
+          codeProblem: null,
+          snapshot: gate.commit && { tree: gate.commit, leftOut: [], dropped: [], source: null },
+        }
+      : gate,
   }),
 );
 export type Owner = NonNullable<AgentRecord['owner']>;

@@ -62,7 +62,7 @@ function write(folder: StateFolder, { missionId, worktree, stages }: Assignment,
 export function fileApproval(folder: StateFolder, { row, gate }: AgentRecord, review: Review | null): void {
   const { agent_id: agentId, stage } = row;
   const assignment = readAssignment(folder, agentId);
-  if (!assignment || !gate?.snapshot) return;
+  if (!assignment || !gate?.snapshot || gate.snapshot.source?.outside) return;
   carryApprovalsOver(folder, agentId);
   write(folder, assignment, { id: gate.id, agentId, stage, tree: gate.snapshot.tree, review, carriedOver: false });
 }

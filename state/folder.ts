@@ -107,6 +107,7 @@ const PRIVATE_DIRS = [
   'decisions',
   'missions',
   'history',
+  'code',
   'locks',
   'damaged',
 ] as const;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
 import * as z from 'zod/mini';
+import { MARK_FORMAT } from '../shared/diff/snapshot';
 import { EVENT_FORMAT } from '../shared/history';
 import { APPROVAL_FORMAT } from '../shared/mission/approvals';
 import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
@@ -35,6 +36,7 @@ const FORMATS = {
   DECISION_FORMAT,
   EVENT_FORMAT,
   LAUNCH_FORMAT,
+  MARK_FORMAT,
   MEMORY_FORMAT,
   PRESENCE_FORMAT,
   RECORD_FORMAT,
@@ -61,9 +63,10 @@ test('no schema changes without its version', () => {
       "DECISION_FORMAT 1 318c6017",
       "EVENT_FORMAT 1 b0609e71",
       "LAUNCH_FORMAT 2 6d566f41",
+      "MARK_FORMAT 1 4ce37330",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",
-      "RECORD_FORMAT 2 65055b33",
+      "RECORD_FORMAT 2 3fff8341",
       "REQUEST_FORMAT 2 8ebee6bf",
     ]
   `);

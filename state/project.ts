@@ -11,14 +11,20 @@ function textOf(file: string): string | null {
   }
 }
 
-/** Every worktree of a repository gives the same answer. Git is not run: that would double the time of a CLI verb. */
-export function projectOf(cwd: string): string {
-  const start = realPath(cwd);
-  let dir = start;
+/** The top of the checkout or worktree that a folder is in. Git is not run: that would double the time of a CLI verb. */
+export function checkoutOf(cwd: string): string | null {
+  let dir = realPath(cwd);
   while (!fs.existsSync(path.join(dir, '.git'))) {
-    if (path.dirname(dir) === dir) return start;
+    if (path.dirname(dir) === dir) return null;
     dir = path.dirname(dir);
   }
+  return dir;
+}
+
+/** Every worktree of a repository gives the same answer. */
+export function projectOf(cwd: string): string {
+  const dir = checkoutOf(cwd);
+  if (!dir) return realPath(cwd);
   const link = textOf(path.join(dir, '.git'))?.replace(/^gitdir: /, '');
   const shared = link && textOf(path.resolve(dir, link, 'commondir'));
   if (!link || !shared) return dir;

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { maskSecrets, secretsAddedBy } from './secrets';
+import { pointsIn } from '../testing/points';
+import { maskSecrets } from './secrets';
 
 // Put together here, so that no scanner takes this file for a leak.
 const random = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(5).slice(0, length);
@@ -20,8 +21,8 @@ test.for([
   ['a bare password with symbols', ['x7!Kp2', 'vQ9$mZ4@wL1'].join('#'), (secret) => `DB_PASSWORD=${secret}`],
   ['a private key', PEM.split('\n')[3], () => PEM],
 ])('%s is masked, in text and in a diff, wherever it falls', ([, secret, around]) => {
-  const diff = `diff --git a/a b/a\n+++ b/a\n${around(secret).trim().replace(/^/gm, '+')}\n`;
-  expect(secretsAddedBy(diff)).toEqual([expect.stringMatching(/^a \(/)]);
+  const diff = `diff --git a/a b/a\n@@ -0,0 +1 @@\n${around(secret).trim().replace(/^/gm, '+')}\n`;
+  expect(pointsIn(diff)[0]).toMatchObject({ kind: 'secret', file: 'a' });
   for (const lead of [0, 24_560, 32_750, 100_000]) {
     for (const text of [around(secret), diff]) {
       const masked = maskSecrets(`${'word '.repeat(lead / 5)}\n${text}\nThe end.`);
@@ -38,6 +39,6 @@ test('ordinary code is left alone', () => {
 });
 
 test('a secret that a diff removes is masked, but not flagged', () => {
-  const diff = `diff --git a/a b/a\n+++ b/a\n-ghp_${random(36)}\n`;
-  expect([secretsAddedBy(diff), maskSecrets(diff).includes('ghp_')]).toEqual([[], false]);
+  const diff = `diff --git a/a b/a\n@@ -1 +0,0 @@\n-ghp_${random(36)}\n`;
+  expect([pointsIn(diff), maskSecrets(diff).includes('ghp_')]).toEqual([[], false]);
 });

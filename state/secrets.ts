@@ -91,13 +91,3 @@ export function maskedThroughout<T>(value: T): T {
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, maskedThroughout(item)])) as T;
 }
-
-/** Where a diff adds likely secrets, as "file (kind)". One that it only removes or stands beside is no news. */
-export function secretsAddedBy(diff: string): string[] {
-  const places = diff.split(/^(?=diff --git )/m).flatMap((part) => {
-    const file = /^\+\+\+ "?b\/(.*?)"?\t?$/m.exec(part)?.[1];
-    const added = part.match(/^\+.*/gm)?.join('\n') ?? '';
-    return findSecrets(added).map(({ kind }) => `${file} (${kind})`);
-  });
-  return [...new Set(places)];
-}

@@ -119,6 +119,7 @@ export function* connectedAgent(world, self, task) {
         openedAt: world.clock.time,
         waiter: null,
         snapshot: null,
+        codeProblem: null,
       }),
     );
     for (; stored().gate; yield) {

@@ -1,5 +1,5 @@
 // The last step: turns state into cards, and says which of them changed. Nothing reads a card back.
-import type { Card, CardChanges } from '../shared/card';
+import type { Card, CardChanges, GateView } from '../shared/card';
 import { cardOf } from '../shared/supervision/card-of';
 import type { WorkerFacts } from '../shared/supervision/condition';
 import { runningJob, type Job, type Memory, type Tracked } from '../shared/supervision/memory';
@@ -18,6 +18,7 @@ interface Drawn {
 export interface CardFacts {
   workerOf(agentId: string): WorkerFacts;
   isQueued(job: Job | null): boolean;
+  codeOf(agent: Tracked): GateView['code'];
 }
 
 /** Shared by all supervisors, since one window shows the cards of several. */
@@ -62,7 +63,7 @@ export class CardCache {
   }
 
   /** Null if the card is as it was. */
-  #redraw(key: string, agent: Tracked, { workerOf, isQueued }: CardFacts): Card | null {
+  #redraw(key: string, agent: Tracked, { workerOf, isQueued, codeOf }: CardFacts): Card | null {
     const { outputs, rows } = this.#agents.reader;
     const { agent_id: agentId } = agent.row;
     const worker = workerOf(agentId);
@@ -71,6 +72,7 @@ export class CardCache {
     const around = {
       assignment: this.#agents.assignmentOf(agentId),
       output: agent.gate && outputs.facts(key),
+      code: codeOf(agent),
       rowWarning: rows?.warnings.get(key) ?? null,
       idShared: record !== null && (rows?.rows?.get(key)?.task ?? record.row.task) !== record.row.task,
       workerNote: worker.note,

@@ -17,7 +17,7 @@ import type { Basics } from './basics';
 const DIFF_BUDGET_MS = 3000;
 
 export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
-  problem ? { problem } : { output: parseStageOutput(text), diff };
+  problem ? { problem } : { output: parseStageOutput(text), hasCode: diff !== null };
 
 function known({ memory }: Agents, agentId: string): Tracked {
   const agent = memory.get(keyOf(agentId));

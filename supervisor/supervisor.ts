@@ -14,6 +14,9 @@ import { AdviceWriter } from './advice';
 import { Agents } from './agents';
 import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
+import { codeCommands } from './code/commands';
+import { GateCode } from './code/gate-code';
+import { sweepEndedCode } from './code/sweep';
 import { FolderClaim } from './folder-claim';
 import { gateCommands } from './gate-commands';
 import { historyCommands } from './history-commands';
@@ -44,6 +47,7 @@ export class Supervisor {
   readonly #claim: FolderClaim;
   readonly #agents: Agents;
   readonly #cards: CardCache;
+  readonly #code: GateCode;
   readonly #policies: Policies;
   readonly #permissions: PermissionAnswers;
   readonly #jobs: Jobs;
@@ -66,6 +70,7 @@ export class Supervisor {
     this.#claim = new FolderClaim(folder, options.profile);
     const agents = (this.#agents = new Agents(basics, this.#claim));
     this.#cards = new CardCache(agents, options.demo);
+    this.#code = new GateCode(basics, agents, (agent) => [agents.checkOf(agent)].filter(Boolean));
     this.#policies = new Policies(basics, agents);
     this.#permissions = new PermissionAnswers(basics, agents);
     this.#jobs = new Jobs(basics, agents, options.backend);
@@ -74,6 +79,7 @@ export class Supervisor {
     this.commands = {
       ...gateCommands(basics, agents, this.#permissions),
       ...paneCommands(basics, agents),
+      ...codeCommands({ basics, agents, gates: this.#code }),
       ...historyCommands(basics, () => this.#history()),
       ...missionCommands(basics, () => this.#loadMissions()),
       solveProblem: ({ id }: { id: string }) => this.#solve(id),
@@ -139,6 +145,7 @@ export class Supervisor {
       this.#policies.apply();
       this.#permissions.noteReceived();
       this.#jobs.sync();
+      this.#code.prune();
       problems.attempt('advice', () => this.#advice.sync(this.#agents.memory));
       this.#queue.deliver();
       this.#missions?.sync();
@@ -154,6 +161,7 @@ export class Supervisor {
     const changes = this.#cards.draw(this.#claim.isHeld ? this.#agents.memory : new Map(), {
       workerOf: (agentId) => workers?.get(keyOf(agentId)) ?? NO_WORKER,
       isQueued: (job) => this.#jobs.isQueued(job),
+      codeOf: (agent) => this.#code.summaryOf(agent),
     });
     this.#options.onChange(changes);
   }
@@ -172,6 +180,7 @@ export class Supervisor {
     this.#agents.touch(null);
     this.#cards.age();
     this.#step();
+    void problems.follow('sweep', sweepEndedCode(this.#basics, this.#agents));
   }
 
   async #holdFolder(takeOver: boolean): Promise<void> {

@@ -4,13 +4,13 @@ import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from 
 import { composeStageOutput, type Submission } from '../../shared/stage-output';
 import { readAssignment } from '../../state/assignments';
 import { readGateContent } from '../../state/gate-content';
-import { writeOutput } from '../../state/outputs';
+import { resolveRef, writeOutput } from '../../state/outputs';
 import { runningApp } from '../../state/presence';
 import { peekPrivate, readPrivate } from '../../state/private-file';
 import { isAlive, processRef } from '../../state/processes';
 import { readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
-import { makeDir, newId } from '../../state/write';
+import { makeDir, newId, removeFile } from '../../state/write';
 import { codeChange } from './code-change';
 import { change, checkId, own, taken, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
@@ -38,13 +38,14 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
     if (open) {
       const answer = readPrivate(folder.decision(agentId, open.id), DECISION_FORMAT);
       const same =
-        !submission || (open.snapshot?.tree === code?.snapshot.tree && isResubmission(context, record, submission));
+        !submission || (open.snapshot?.tree === code?.snapshot?.tree && isResubmission(context, record, submission));
       // A Stop or a redo that came while nobody was waiting is never shed by resubmitting.
       if (same || (answer && answer.action !== 'advance')) return { ...record, gate: { ...open, waiter } };
     }
     if (!submission || row.stage !== current.row.stage) throw new Error(`${agentId} has just moved on. Call status.`);
     saveOutput(folder, record, submission);
-    if (code) writeOutput(folder, diffRef(agentId, row.stage), code.diff);
+    if (code?.snapshot) writeOutput(folder, diffRef(agentId, row.stage), code.diff);
+    else removeFile(resolveRef(folder, diffRef(agentId, row.stage)));
     return openGate(record, {
       id: newId(),
       label: open?.label ?? row.stage_label,
@@ -52,6 +53,7 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
       openedAt: Date.now(),
       waiter,
       snapshot: code?.snapshot ?? null,
+      codeProblem: code?.problem ?? null,
     });
   });
 }

@@ -24,6 +24,7 @@ import {
   type Context,
   type Outcome,
 } from './context';
+import { keepStartingPoint } from './starting-point';
 
 export interface StartRequest {
   agent_id?: string | undefined;
@@ -135,5 +136,6 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, ...arrival, project };
   });
+  if (!resumed) await keepStartingPoint(context, record, assignment);
   return outcomeOf(record, briefing(context, record, resumed));
 }

@@ -47,7 +47,9 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
             <FindingsBox findings={entry.findings} />
           </section>
         )}
-        {value && current && <StageView work={value} />}
+        {value && current && (
+          <StageView work={value} source={{ of: 'history', agentId: '', hash: entry.hash }} sentNote={entry.note} />
+        )}
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import type { Card } from '../../shared/card';
 import { LIMITS } from '../../shared/limits';
 import { answer, dismiss, dismissWarning, openAsk, stop } from '../actions';
 import { ContinueButton, ProceedButton } from '../agents/card-actions';
+import { useCommentCount } from '../review/comments';
 import { noteKey, offerOf, setDraft, useStore } from '../store';
 import { DecideButton } from '../ui/decide-button';
 
@@ -9,6 +10,7 @@ import { DecideButton } from '../ui/decide-button';
 export function Answers({ card, ready }: { card: Card; ready: boolean }) {
   const { id, gate, connected } = card;
   const note = useStore(({ drafts }) => drafts[noteKey(id)] ?? '');
+  const comments = useCommentCount(id);
   const answers = gate?.answers ?? [];
   const over = card.state === 'done' || card.state === 'error' || card.state === 'stopped';
   const reviewing = gate?.job && !gate.job.error;
@@ -34,7 +36,7 @@ export function Answers({ card, ready }: { card: Card; ready: boolean }) {
         {gate && <ProceedButton card={card} gate={gate} />}
         {answers.includes('send-back') && (
           <DecideButton agentId={id} onPress={() => answer(card, 'send-back')}>
-            Send back
+            Send back{comments > 0 && ` (${comments})`}
           </DecideButton>
         )}
         {answers.includes('override') && (

@@ -4,6 +4,7 @@ import { NEED_WORDS } from '../../shared/supervision/needs';
 import { jobWords } from '../agents/card-news';
 import { StateLabel } from '../agents/state-label';
 import { shownKey } from '../keyboard';
+import { CodeReview } from '../review';
 import { set, useStore } from '../store';
 import { useReply } from '../ui/use-reply';
 import { Answers } from './answers';
@@ -38,17 +39,18 @@ function EarlierStages({ agentId, before }: { agentId: string; before: number })
           </option>
         ))}
       </select>
-      {value && <StageView work={value} />}
+      {value && <StageView work={value} source={{ of: 'stage', agentId, stage }} />}
     </>
   );
 }
 
 function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const { work, findings, sentBack, stage } = content;
-  const diff = 'diff' in work ? work.diff : null;
+  const { id: agentId, gate, connected } = card;
+  const source = gate ? ({ of: 'gate', agentId, hash: gate.hash } as const) : ({ of: 'so-far', agentId } as const);
   const panels = {
     Output: 'output' in work ? <Markdown text={work.output.work} /> : <p className="muted">{work.problem}</p>,
-    Code: diff !== null && <Diff text={diff} empty="No code has changed since the last approved gate." />,
+    Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,
     Earlier: stage > 1 && <EarlierStages agentId={card.id} before={stage} />,

@@ -2,7 +2,8 @@
 import type { StageContent } from '../../shared/card';
 import { plural } from '../../shared/text';
 import type { Findings, Review } from '../../shared/verdict';
-import { Diff } from './diff';
+import { CodeReview } from '../review';
+import type { CodeReviewProps } from '../review/code-review';
 import { Markdown } from './markdown';
 
 export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: Review }) {
@@ -49,13 +50,13 @@ export function Gist({ work }: { work: StageContent }) {
   );
 }
 
-export function StageView({ work }: { work: StageContent }) {
+export function StageView({ work, ...code }: { work: StageContent } & CodeReviewProps) {
   if ('problem' in work) return <p className="muted">{work.problem}</p>;
   return (
     <>
       <Gist work={work} />
       <Markdown text={work.output.work} />
-      {work.diff !== null && <Diff text={work.diff} empty="No code changed." />}
+      {work.hasCode && <CodeReview {...code} />}
     </>
   );
 }

@@ -27,6 +27,7 @@ export interface Surroundings {
   revision: number;
   assignment: Assignment | null;
   output: OutputFacts | null;
+  code: GateView['code'];
   rowWarning: string | null;
   idShared: boolean;
   jobQueued: boolean;
@@ -52,7 +53,7 @@ function holdUp(gate: FileGate, now: number): string | null {
     : 'Waiting for its turn in the queue.';
 }
 
-function gateView({ agent, now }: Situation, gate: Gate, { output, jobQueued }: Surroundings): GateView {
+function gateView({ agent, now }: Situation, gate: Gate, { output, code, jobQueued }: Surroundings): GateView {
   return {
     id: gate.id,
     hash: gate.hash,
@@ -60,6 +61,7 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, jobQueued }: 
     verdict: gate.review?.verdict ?? null,
     gist: clip(oneLine((gate.review?.notes ?? output?.summary ?? '').slice(0, 2 * GIST_CHARS)), GIST_CHARS),
     hasFindings: gate.findings !== null,
+    code,
     job: gate.job && {
       kind: gate.job.kind,
       ask: gate.job.ask,
@@ -80,13 +82,15 @@ function requestView({ id, call, state }: PermissionRequest): RequestView {
 
 function warningsOf(
   { agent: { row, gate, mark, skipped }, record, gone, worker }: Situation,
-  { output, rowWarning, idShared, workerNote }: Surroundings,
+  { output, code, rowWarning, idShared, workerNote }: Surroundings,
 ): string[] {
   const { leftOut = [], dropped = [] } = record?.gate?.snapshot ?? {};
+  const secrets = [...(output?.secrets ?? []), ...((code !== 'reading' && code?.secrets) || [])];
   const warnings = [
     workerNote,
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
-    gate && output?.secrets.length && `Likely secret in ${someOf(output.secrets)}.`,
+    gate && secrets.length > 0 && `Likely secret in ${someOf(secrets)}.`,
+    record?.gate?.codeProblem,
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',

@@ -20,6 +20,8 @@ export interface ExecuteOptions {
   signal?: AbortSignal | undefined;
   timeoutMs?: number;
   maxBytes?: number;
+  /** latin1 keeps every byte. */
+  encoding?: 'utf8' | 'latin1';
 }
 
 export interface Finished {
@@ -71,7 +73,7 @@ export function execute(program: Program, args: string[], options: ExecuteOption
         if ((size += chunk.length) > maxBytes) end(new TooMuchOutput(`${name} printed over ${megabytes(maxBytes)}.`));
         else chunks.push(chunk);
       });
-      return () => Buffer.concat(chunks).toString();
+      return () => Buffer.concat(chunks).toString(options.encoding);
     }) as [() => string, () => string];
 
     child.on('error', (error) => {
