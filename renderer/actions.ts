@@ -5,6 +5,7 @@ import type { Request } from '../shared/ipc';
 import type { Verb } from '../shared/ipc-names';
 import { messageOf } from '../shared/text';
 import { call, type Arguments } from './bridge';
+import { withComments } from './review/comments';
 import { get, noteKey, set, setDraft } from './store';
 
 export const toast = (text: string, failed = false): void => set({ toast: { text, failed } });
@@ -33,7 +34,13 @@ async function withNote({ id }: Card, send: (note: string) => Promise<unknown>):
 const orToast = (sending: Promise<void>): void => void sending.catch((error: unknown) => toast(messageOf(error), true));
 
 export const answer = (card: Card, choice: Answer): void =>
-  orToast(withNote(card, (note) => call('answer', { ...refOf(card), answer: choice, note })));
+  orToast(
+    withNote(card, async (typed) => {
+      const { note, onSent } = withComments(card.id, typed);
+      await call('answer', { ...refOf(card), answer: choice, note });
+      onSent(choice !== 'send-back' && choice !== 'redo');
+    }),
+  );
 
 type RequestAnswer = Pick<Request<'answerRequest'>, 'allow' | 'choices' | 'grant'>;
 

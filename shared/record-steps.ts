@@ -42,6 +42,7 @@ export const freshRecord = (workId: string, row: Row, startedAt: number): AgentR
   halt: null,
   owner: null,
   gate: null,
+  approvedTree: null,
   mustGate: false,
   contextGated: false,
   acknowledged: null,
@@ -136,7 +137,10 @@ export function applyDecision(
   switch (decision.action) {
     case 'advance': {
       if (hash !== decision.hash) return openGate(record, { ...gate, id: mintId() });
-      return advance(noted('advance', decision.note), gate.nextLabel);
+      return advance(
+        { ...noted('advance', decision.note), approvedTree: gate.snapshot?.tree ?? record.approvedTree },
+        gate.nextLabel,
+      );
     }
     case 'redo':
       return leaveGate(noted('redo', notesOf(decision)));

@@ -4,6 +4,7 @@ import { JOURNAL_FORMAT } from '../shared/journal';
 import { expect } from 'vitest';
 import * as z from 'zod/mini';
 import { DRAFTS_FORMAT } from '../shared/drafts';
+import { MARK_FORMAT } from '../shared/diff/snapshot';
 import { EVENT_FORMAT } from '../shared/history';
 import { APPROVAL_FORMAT } from '../shared/mission/approvals';
 import { ASSIGNMENT_FORMAT } from '../shared/mission/assignment';
@@ -42,6 +43,7 @@ const FORMATS = {
   DRAFTS_FORMAT,
   EVENT_FORMAT,
   LAUNCH_FORMAT,
+  MARK_FORMAT,
   MEMORY_FORMAT,
   PRESENCE_FORMAT,
   PROJECTS_FORMAT,

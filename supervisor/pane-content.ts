@@ -23,7 +23,7 @@ const ACTIVITY_BYTES = 96 * 1024;
 const STEPS_SHOWN = 150;
 
 export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
-  problem ? { problem } : { output: parseStageOutput(text), diff };
+  problem ? { problem } : { output: parseStageOutput(text), hasCode: diff !== null };
 
 function known({ memory }: Agents, agentId: string): Tracked {
   const agent = memory.get(keyOf(agentId));

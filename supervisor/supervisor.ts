@@ -15,6 +15,9 @@ import { AdviceWriter } from './advice';
 import { Agents } from './agents';
 import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
+import { codeCommands } from './code/commands';
+import { GateCode } from './code/gate-code';
+import { sweepEndedCode } from './code/sweep';
 import { FolderClaim } from './folder-claim';
 import { gateCommands } from './gate-commands';
 import { Grants } from './grants';
@@ -47,6 +50,7 @@ export class Supervisor {
   readonly #claim: FolderClaim;
   readonly #agents: Agents;
   readonly #cards: CardCache;
+  readonly #code: GateCode;
   readonly #policies: Policies;
   readonly #permissions: PermissionAnswers;
   readonly #grants: Grants;
@@ -70,6 +74,7 @@ export class Supervisor {
     this.#claim = new FolderClaim(folder, options.profile);
     const agents = (this.#agents = new Agents(basics, this.#claim));
     this.#cards = new CardCache(agents, options.demo);
+    this.#code = new GateCode(basics, agents, (agent) => [agents.checkOf(agent)].filter(Boolean));
     this.#policies = new Policies(basics, agents);
     const grants = (this.#grants = new Grants(basics, agents));
     this.#permissions = new PermissionAnswers(basics, agents, grants);
@@ -80,6 +85,7 @@ export class Supervisor {
       ...gateCommands(basics, agents, this.#permissions),
       ...messageCommands(basics, agents, (agentId) => this.#missions?.workers.get(keyOf(agentId))?.state ?? 'none'),
       ...paneCommands(basics, agents, grants),
+      ...codeCommands({ basics, agents, gates: this.#code }),
       ...historyCommands(basics, () => this.#history()),
       ...missionCommands(basics, () => this.#loadMissions()),
       revokeGrant: ({ grantId }: Request<'revokeGrant'>) => grants.revoke(grantId),
@@ -147,6 +153,7 @@ export class Supervisor {
       this.#permissions.answerByRule();
       this.#permissions.noteReceived();
       this.#jobs.sync();
+      this.#code.prune();
       problems.attempt('advice', () => this.#advice.sync(this.#agents.memory));
       this.#queue.deliver();
       this.#missions?.sync();
@@ -163,6 +170,7 @@ export class Supervisor {
       workerOf: (agentId) => workers?.get(keyOf(agentId)) ?? NO_WORKER,
       isQueued: (job) => this.#jobs.isQueued(job),
       grants: this.#grants.all,
+      codeOf: (agent) => this.#code.summaryOf(agent),
     });
     this.#options.onChange(changes);
   }
@@ -181,6 +189,7 @@ export class Supervisor {
     this.#agents.touch(null);
     this.#cards.age();
     this.#step();
+    void problems.follow('sweep', sweepEndedCode(this.#basics, this.#agents));
   }
 
   async #holdFolder(takeOver: boolean): Promise<void> {

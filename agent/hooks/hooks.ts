@@ -95,7 +95,10 @@ export class Hooks {
     const agent_id = this.#mustStartAs ?? '';
     callers.note(event.caller, agent_id);
     const context = { folder, self: serverAsOwner(event, event.session), signal, tell() {} };
-    return start(context, { agent_id }).then(({ message }) => message, messageOf);
+    return start(context, { agent_id }).then(
+      ({ message, outputs = [] }) => paragraphs(message, outputs.join('\n')),
+      messageOf,
+    );
   }
 
   async #reasonToGoOn(own: AgentRecord): Promise<string> {

@@ -85,7 +85,12 @@ export function refuseAtGate({ gate, row }: AgentRecord): void {
 }
 
 /** Adds what the operator has said meanwhile. */
-export async function withNotes<T extends Outcome>({ folder }: Context, record: AgentRecord, outcome: T): Promise<T> {
-  const notes = await takeNotes(folder, record);
+export async function withNotes<T extends Outcome>(
+  { folder, signal }: Context,
+  record: AgentRecord,
+  outcome: T,
+): Promise<T> {
+  // A caller that has given up would never read them.
+  const notes = !signal.aborted && (await takeNotes(folder, record));
   return notes ? { ...outcome, message: `${outcome.message}\n\n${notes}` } : outcome;
 }

@@ -4,13 +4,14 @@ import type { Assignment } from '../../shared/mission/assignment';
 import type { HandedOver } from '../../shared/mission/brief';
 import { awaitedBy, heldMessage, isHeld, lacksInputs } from '../../shared/mission/inputs';
 import type { Dependency } from '../../shared/names';
+import { unheard } from '../../shared/notes';
 import { withRow } from '../../shared/record-steps';
 import type { AgentRecord } from '../../shared/records';
 import { outputsOf, readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
 import { readRecord } from '../../state/records';
-import { change, checkId, outcomeOf, own, type Context, type Outcome } from './context';
+import { change, checkId, outcomeOf, own, withNotes, type Context, type Outcome } from './context';
 import type { GateOutcome } from './gate-outcome';
 import type { StageRequest } from './submission';
 
@@ -61,7 +62,7 @@ async function awaitInputs(context: Context, agentId: string): Promise<AgentReco
     const other = nextAwaited(folder, assignment, record);
     const label = `Waiting for ${other.agentId}${other.stage ? ` stage ${other.stage}` : ''}`;
     await note(label, { ...other, missingSince: null, held: true });
-    return null;
+    return unheard(record).length ? true : null;
   });
   return record;
 }
@@ -74,7 +75,8 @@ export async function whenStageMayBegin<T extends Outcome>(context: Context, out
   if (!before || !assignment || !isHeld(assignment, before)) return outcome;
   if (!runningApp(folder)) context.tell('The Command Center is closed. This stage can begin only once it is open.');
   const record = await awaitInputs(context, outcome.agent_id);
-  return withInputs(folder, record, record.waitingFor ? { ...outcome, action: 'waiting' } : outcome);
+  const told = withInputs(folder, record, record.waitingFor ? { ...outcome, action: 'waiting' } : outcome);
+  return withNotes(context, record, told);
 }
 
 export function refuseIfHeld(assignment: Assignment | null, record: AgentRecord): void {

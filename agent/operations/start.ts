@@ -26,6 +26,7 @@ import {
   type Outcome,
 } from './context';
 import { withInputs } from './stage-wait';
+import { keepStartingPoint } from './starting-point';
 
 export interface StartRequest {
   agent_id?: string | undefined;
@@ -96,7 +97,7 @@ function briefing({ folder }: Context, { row, gate, mustGate, timedOut }: AgentR
   return `Resumed "${row.task}" at ${where}.${earlier}${mustGate ? ' This stage must end with gate.' : ''}`;
 }
 
-export async function start(context: Context, request: StartRequest): Promise<Outcome> {
+export async function start(context: Context, request: StartRequest): Promise<Outcome & { outputs?: string[] }> {
   const { folder, self } = context;
   const agentId = request.agent_id ?? idFromTask(folder, request.task ?? '');
   checkId(agentId);
@@ -132,9 +133,6 @@ export async function start(context: Context, request: StartRequest): Promise<Ou
     moveOutputs(folder, agentId, path.join(folder.archive, `${keyOf(agentId)}-before-${fresh.workId}`));
     return { ...fresh, ...arrival, project };
   });
-  return withNotes(
-    context,
-    record,
-    await withInputs(folder, record, outcomeOf(record, briefing(context, record, resumed))),
-  );
+  if (!resumed) await keepStartingPoint(context, record, assignment);
+  return withNotes(context, record, withInputs(folder, record, outcomeOf(record, briefing(context, record, resumed))));
 }

@@ -1,5 +1,6 @@
 import { isPast } from '../../shared/approval';
 import { keyOf, parseDependency, stageRef, type Dependency } from '../../shared/names';
+import { unheard } from '../../shared/notes';
 import { withRow } from '../../shared/record-steps';
 import type { AgentRecord } from '../../shared/records';
 import { isFinished, writtenAt, type Row } from '../../shared/row';
@@ -13,7 +14,18 @@ import { isAlive } from '../../state/processes';
 import { isInProject } from '../../state/project';
 import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
-import { change, checkId, isLive, outcomeOf, own, refuseAtGate, type Context, type Outcome } from './context';
+import { makeDir } from '../../state/write';
+import {
+  change,
+  checkId,
+  isLive,
+  outcomeOf,
+  own,
+  refuseAtGate,
+  withNotes,
+  type Context,
+  type Outcome,
+} from './context';
 import { refuseIfHeld } from './stage-wait';
 
 export interface WaitOutcome extends Outcome {
@@ -88,8 +100,9 @@ export async function wait(context: Context, request: { agent_id: string; for: s
     );
   };
 
-  const row = await waitFor([folder.root, folder.internal], context.signal, async () => {
-    own(context, agentId, readRecord(folder, agentId));
+  makeDir(folder.inbox(agentId));
+  const row = await waitFor([folder.root, folder.internal, folder.inbox(agentId)], context.signal, async () => {
+    if (unheard(own(context, agentId, readRecord(folder, agentId))).length) return false;
     const found = find(folder, other.agentId, record);
     if (found && isApproved(found, other)) return found.row;
     const missingSince = found || readAssignment(folder, other.agentId) ? null : Date.now();
@@ -98,7 +111,12 @@ export async function wait(context: Context, request: { agent_id: string; for: s
   }).finally(() => relabel(label, null));
   if (!row) {
     const why = find(folder, other.agentId, record) ? 'is not approved yet' : 'has not started, so check the id';
-    return { action: 'waiting', ...outcomeOf(record, `${request.for} ${why}. Call wait again.`), outputs: [] };
+    const outcome: WaitOutcome = {
+      action: 'waiting',
+      ...outcomeOf(record, `${request.for} ${why}. Call wait again.`),
+      outputs: [],
+    };
+    return withNotes(context, readRecord(folder, agentId) ?? record, outcome);
   }
   // It may be this run's work, finished early, or that of an earlier agent with the same id.
   const earlier =

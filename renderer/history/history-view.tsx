@@ -51,7 +51,9 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
             <FindingsBox findings={entry.findings} />
           </section>
         )}
-        {value && current && !isMessage && <StageView work={value} />}
+        {value && current && !isMessage && (
+          <StageView work={value} source={{ of: 'history', agentId: '', hash: entry.hash }} sentNote={entry.note} />
+        )}
       </div>
     </>
   );

@@ -4,6 +4,7 @@ import type { Note } from '../../shared/notes';
 import { messageOf } from '../../shared/text';
 import { answer, dismiss, dismissWarning, openAsk, sendMessage, stop } from '../actions';
 import { ContinueButton, PauseButton, ProceedButton } from '../agents/card-actions';
+import { useCommentCount } from '../review/comments';
 import { noteKey, offerOf, setDraft, useStore } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
@@ -24,6 +25,7 @@ export function Answers({ card, ready, messages }: { card: Card; ready: boolean;
   const { id, gate, canMessage } = card;
   const note = useStore(({ drafts }) => drafts[noteKey(id)] ?? '');
   const [failure, setFailure] = useState<string | null>(null);
+  const comments = useCommentCount(id);
   const answers = gate?.answers ?? [];
   const reviewing = gate?.job && !gate.job.error;
   const placeholder = placeholderOf(card) ?? (card.canStop ? 'A note, kept in history if you stop it' : null);
@@ -69,7 +71,7 @@ export function Answers({ card, ready, messages }: { card: Card; ready: boolean;
         {gate && <ProceedButton card={card} gate={gate} />}
         {answers.includes('send-back') && (
           <DecideButton agentId={id} onPress={() => answer(card, 'send-back')}>
-            Send back
+            Send back{comments > 0 && ` (${comments})`}
           </DecideButton>
         )}
         {answers.includes('override') && (

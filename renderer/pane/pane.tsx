@@ -1,3 +1,4 @@
+import { CodeReview } from '../review';
 import { useEffect, useState } from 'react';
 import type { Card, PaneContent } from '../../shared/card';
 import { NEED_WORDS } from '../../shared/supervision/needs';
@@ -40,17 +41,18 @@ function EarlierStages({ agentId, before }: { agentId: string; before: number })
           </option>
         ))}
       </select>
-      {value && <StageView work={value} />}
+      {value && <StageView work={value} source={{ of: 'stage', agentId, stage }} />}
     </>
   );
 }
 
 function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const { work, findings, sentBack, stage } = content;
-  const diff = 'diff' in work ? work.diff : null;
+  const { id: agentId, gate, connected } = card;
+  const source = gate ? ({ of: 'gate', agentId, hash: gate.hash } as const) : ({ of: 'so-far', agentId } as const);
   const panels = {
     Output: 'output' in work ? <Markdown text={work.output.work} /> : <p className="muted">{work.problem}</p>,
-    Code: diff !== null && <Diff text={diff} empty="No code has changed since the last approved gate." />,
+    Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,
     Activity: card.connected && <Activity card={card} />,
