@@ -37,6 +37,10 @@ const work = {
   output: z.string().describe("The stage's full work, in Markdown. The operator judges the stage by this alone"),
   summary: z.string().optional().describe('Three to five sentences: what was done and found, and what comes next'),
   confidence: z.string().optional().describe('High, Medium or Low, and the main reason'),
+  attach: z
+    .array(z.string())
+    .optional()
+    .describe('Paths of files in the project for the operator to see: screenshots, PDFs, video, Mermaid or any other'),
 };
 const label = z.string().optional().describe('What the next stage does, such as "Writing the tests"');
 

@@ -8,6 +8,12 @@ export const LIMITS = {
   fieldChars: 20_000,
   stages: 1000,
   outputBytes: 16 * MB,
+  attachments: 50,
+  attachmentBytes: 50 * MB,
+  stageAttachmentBytes: 200 * MB,
+  /** The app reads a file agent's attachments itself, as it does its output. */
+  fileAgentAttachmentBytes: 16 * MB,
+  imagePixels: 100_000_000,
   privateBytes: 256 * MB,
   noteChars: 20_000,
   missionBytes: MB,

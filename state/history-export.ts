@@ -1,16 +1,18 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
 import { decisionWords, OUTCOMES, timeWaited } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
 import { keyOf } from '../shared/names';
 import { fenced, timestamp } from '../shared/text';
+import { exportCopies } from './attachments/export';
 import type { GateContent } from './gate-content';
 import type { History } from './history';
 import { maskedThroughout } from './secrets';
 import { renameWithRetry, writeFailure } from './write';
 
 /** Agents' text goes only inside fences, so it stays text in whatever renders the export. */
-function asMarkdown(entry: HistoryEntry, content: GateContent | null): string {
+function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachments: string[]): string {
   const { review, findings } = entry;
   const part = (title: string, text: string | null | undefined, language?: string): string =>
     text ? `### ${title}\n\n${fenced(text, language)}\n\n` : '';
@@ -22,11 +24,15 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null): string {
     part(`Verdict: ${review?.verdict}`, review && `${review.notes}\n\nBy ${review.by}.`),
     part('Findings', findings && `${findings.question}\n\n${findings.text}`.trim(), 'markdown'),
     part('Content shown', content?.problem ?? content?.text, 'markdown'),
+    part('Attachments', attachments.join('\n')),
     part('Code changes', content?.diff, 'diff'),
   ].join('');
 }
 
-/** Writes the matching gates, newest first, a page at a time. Returns how many there were. */
+export const attachmentsBeside = (file: string): string =>
+  path.join(path.dirname(file), `${path.parse(file).name}-attachments`);
+
+/** Writes the matching gates, newest first, a page at a time, and their attachments. Returns how many gates there were. */
 export async function exportHistory(
   history: History,
   file: string,
@@ -45,10 +51,11 @@ export async function exportHistory(
         const name = `${entry.id}:${entry.hash}`;
         if (written.has(name) || (only && (entry.at < only.since || !only.keys.has(keyOf(entry.agentId))))) continue;
         const content = maskedThroughout(history.content(entry.hash));
+        const attachments = await exportCopies(history.folder, content?.files?.attached ?? [], attachmentsBeside(file));
         chunk +=
           format === 'md'
-            ? asMarkdown(entry, content)
-            : `${written.size ? ',' : ''}\n${JSON.stringify({ version: EVENT_FORMAT.version, ...entry, content })}`;
+            ? asMarkdown(entry, content, attachments)
+            : `${written.size ? ',' : ''}\n${JSON.stringify({ version: EVENT_FORMAT.version, ...entry, content, attachments })}`;
         written.add(name);
       }
       yield chunk;

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { filesSchema, NO_FILES } from '../shared/attachments';
 import { decode, encode, format, isNewerFormat } from '../shared/format';
 import { EVENT_FORMAT, type HistoryEvent, type HistoryPage, type PhaseEvent } from '../shared/history';
 import type { StateFolder } from './folder';
@@ -19,7 +20,8 @@ const SLICE_LINES = 500;
 const NEWLINE = 10;
 
 export const CONTENT_FORMAT = format(
-  z.object({ text: z.string(), diff: z.nullable(z.string()), problem: z.nullable(z.string()) }),
+  z.object({ text: z.string(), diff: z.nullable(z.string()), problem: z.nullable(z.string()), files: filesSchema }),
+  (stored) => ({ ...stored, files: NO_FILES }),
 );
 
 function parseEvent(line: string): HistoryEvent | { type: 'newer' | 'damaged' } {
@@ -31,10 +33,12 @@ function parseEvent(line: string): HistoryEvent | { type: 'newer' | 'damaged' } 
 }
 
 export class History {
+  readonly folder: StateFolder;
   readonly #dir: string;
   readonly #log: string;
 
   constructor(folder: StateFolder) {
+    this.folder = folder;
     this.#dir = folder.dir('history');
     this.#log = path.join(this.#dir, 'events.jsonl');
   }
@@ -57,10 +61,10 @@ export class History {
     }
   }
 
-  keepContent(hash: string, { text, diff, problem }: GateContent): void {
+  keepContent(hash: string, { text, diff, problem, files = NO_FILES }: GateContent): void {
     const file = this.#contentFile(hash);
     if (!fs.existsSync(file))
-      writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem }), { flush: false });
+      writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem, files }), { flush: false });
   }
 
   content(hash: string): GateContent | null {
@@ -88,7 +92,8 @@ export class History {
         const { agentId, task, label, note, action, review, findings } = event;
         const content = deep && words.length ? this.content(event.hash) : null;
         const said = [agentId, task, label, note, action, review?.verdict, review?.notes, findings?.question];
-        const text = [...said, findings?.text, content?.text, content?.diff].join('\n').toLowerCase();
+        const names = content?.files?.attached.map(({ name }) => name) ?? [];
+        const text = [...said, ...names, findings?.text, content?.text, content?.diff].join('\n').toLowerCase();
         if (words.every((word) => text.includes(word))) page.entries.push(event);
       }
       if (page.entries.length >= PAGE_ENTRIES || performance.now() > deadline)

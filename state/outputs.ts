@@ -19,7 +19,7 @@ export interface OutputFile {
 }
 
 /** Throws a sentence for the operator. Nothing outside the state folder is read, links included. */
-export function readOutput(folder: StateFolder, ref: string): OutputFile {
+export function readOutputBytes(folder: StateFolder, ref: string): { file: string; bytes: Buffer; modified: number } {
   try {
     const named = resolveRef(folder, ref);
     const root = fs.realpathSync(folder.root);
@@ -27,10 +27,15 @@ export function readOutput(folder: StateFolder, ref: string): OutputFile {
     const file = isInside(folder.root, named) || isInside(root, named) ? fs.realpathSync(named) : named;
     if (!isInside(root, file)) throw new Error('it is outside the state folder');
     const modified = fs.statSync(file).mtimeMs;
-    return { text: decodeText(readBytes(file, LIMITS.outputBytes) ?? Buffer.of()), modified };
+    return { file, bytes: readBytes(file, LIMITS.outputBytes) ?? Buffer.of(), modified };
   } catch (error) {
     throw new Error(`Cannot show ${clip(oneLine(ref), 200)}: ${causeOf(error)}.`, { cause: error });
   }
+}
+
+export function readOutput(folder: StateFolder, ref: string): OutputFile {
+  const { bytes, modified } = readOutputBytes(folder, ref);
+  return { text: decodeText(bytes), modified };
 }
 
 export function writeOutput(folder: StateFolder, ref: string, text: string): void {
@@ -42,7 +47,8 @@ export function writeOutput(folder: StateFolder, ref: string, text: string): voi
 export function moveOutputs(folder: StateFolder, agentId: string, destination: string): void {
   const prefix = `${keyOf(agentId)}-`;
   const isOwn = (name: string): boolean =>
-    name.startsWith(prefix) && /^(stage-\d+\.(md|diff)|review\.md|research\.md)$/.test(name.slice(prefix.length));
+    name.startsWith(prefix) &&
+    /^(stage-\d+\.(md|diff|files\.json)|review\.md|research\.md)$/.test(name.slice(prefix.length));
   for (const name of namesIn(folder.outputs).filter(isOwn)) {
     ownDir(folder.archive);
     ownDir(destination);

@@ -6,6 +6,9 @@ export async function openPath(file: string): Promise<void> {
   if (await shell.openPath(file)) shell.showItemInFolder(file);
 }
 
+/** For an agent's file, which is never opened: that could run it. */
+export const showInFolder = (file: string): void => shell.showItemInFolder(file);
+
 export async function openLogs(): Promise<void> {
   log('The log was opened.');
   await openPath(logFile());

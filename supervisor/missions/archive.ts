@@ -6,8 +6,10 @@ import { launchName, type Launch } from '../../shared/mission/launched';
 import type { MemberView } from '../../shared/mission/views';
 import { keyOf } from '../../shared/names';
 import { dollars, fenced, timestamp } from '../../shared/text';
+import { exportCopies } from '../../state/attachments/export';
+import { filesListedIn } from '../../state/attachments/store';
 import { ownDir } from '../../state/folder';
-import { exportHistory } from '../../state/history-export';
+import { attachmentsBeside, exportHistory } from '../../state/history-export';
 import { moveOutputs } from '../../state/outputs';
 import { peekPrivate, writePrivate } from '../../state/private-file';
 import { namesIn, readNamedFile, unlessMissing } from '../../state/read';
@@ -50,7 +52,7 @@ function summary(launch: Launch, members: MemberView[], kept: Kept, now: number)
     fenced(`${name}\n${workspace}\n${timestamp(launch.startedAt)} to ${timestamp(now)}`),
     ['| Agent | State | Stage | Cost |', '| --- | --- | --- | --- |', ...lines, `| Total | | | ${total} |`].join('\n'),
     ...(keptWords(kept).length ? ['Unmerged work was kept:', fenced(keptWords(kept).join('\n'))] : []),
-    '`mission.yaml` is the plan. `decisions.md` and `decisions.json` hold every gate with its content, verdict and decision. The other files are the outputs and activity logs.',
+    '`mission.yaml` is the plan. `decisions.md` and `decisions.json` hold every gate with its content, verdict and decision. `decisions-attachments` has the attachments, if there were any. The other files are the outputs and activity logs.',
   ].join('\n\n')}\n`;
 }
 
@@ -110,6 +112,8 @@ export async function archive(host: MissionHost, launches: Launches, missionId: 
   writePrivate(path.join(dir, ARCHIVE_FILE), ARCHIVE_FORMAT, { name, workspace, startedAt: launch.startedAt, ...kept });
 
   for (const { agentId } of launch.members) await vacate(host, agentId, dir);
+  // Stages that had no gate are in no decision.
+  await exportCopies(host.folder, filesListedIn(dir), attachmentsBeside(path.join(dir, 'decisions.md')));
   maskOutputs(dir);
   launches.remove(missionId);
   if (code) await releaseObjects(code.repository.git, missionId);
