@@ -15,6 +15,8 @@ export interface StageOutput {
 const HEADING = /^ {0,3}(?:#{1,6}\s*\**|\*\*)(work output|stage summary|confidence note)[\s:*#]*$/i;
 const HEADER_FIELD = /^\*\*(Agent:\*\* \S+|Domain:\*\* \S+|Stage:\*\* \d+ of \d+|Completed at:\*\* \d[\w:.+ -]*)$/;
 
+const HEADER_LINES = 100;
+
 /** Text copied from a web page has no-break spaces. */
 const plain = (line: string): string => line.replaceAll('\u00A0', ' ');
 
@@ -44,29 +46,45 @@ export function fenceAfter(open: string | null, line: string): string | null {
   return item ? ' '.repeat(indent.length + item.length) + marks : marks;
 }
 
-function trimRules(lines: string[]): string {
-  const isContent = (line: string): boolean => !/^(-{3,})?$/.test(line.trim());
-  return lines.slice(Math.max(0, lines.findIndex(isContent)), lines.findLastIndex(isContent) + 1).join('\n');
+/** Less the blank lines and rules at either end. */
+function trimRules(text: string): string {
+  let start = 0;
+  for (const rule = /\s*-{3,}[^\S\n]*(?:\n|$)/y; rule.test(text);) start = rule.lastIndex;
+  let body = text.slice(start).trimEnd();
+  for (let at; /^-{3,}$/.test(body.slice((at = body.lastIndexOf('\n') + 1)).trim());)
+    body = body.slice(0, at).trimEnd();
+  if (!body) return '';
+  const end = text.indexOf('\n', start + body.length);
+  return text.slice(start + body.lastIndexOf('\n', body.search(/\S/)) + 1, end < 0 ? undefined : end);
 }
 
+/** A line that may be a heading or a fence. The others are never looked at one by one: there can be millions. */
+const NOTABLE_LINE = /\n(?:[ \u00A0]{0,3}(?:#|\*\*)| *(?:[-*+\d.)]{1,10} {1,4})?(?:```|~~~))[^\n]*/g;
+
 /** Splits a stage's file into its sections. No text is dropped: what belongs to none counts as work. */
-export function parseStageOutput(text: string): StageOutput {
-  const parts: Record<Section, string[]> = { 'Work Output': [], 'Stage Summary': [], 'Confidence Note': [] };
+export function parseStageOutput(written: string): StageOutput {
+  const parts: Record<Section, string> = { 'Work Output': '', 'Stage Summary': '', 'Confidence Note': '' };
   const named = new Set<Section>();
   let current: Section = 'Work Output';
   let fence: string | null = null;
-  const lines = text.split(/\r\n?|\n/);
-  for (const line of lines.slice(headerLength(lines))) {
+  const text = `\n${written.includes('\r') ? written.replace(/\r\n?/g, '\n') : written}`;
+  const top = text.split('\n', HEADER_LINES);
+  const header = top.slice(0, headerLength(top)).join('\n').length;
+  let from = header;
+  for (const { 0: match, index } of text.matchAll(NOTABLE_LINE)) {
+    if (index < header) continue;
+    const line = match.slice(1);
     const title = fence ? undefined : HEADING.exec(plain(line))?.[1]?.toLowerCase();
     const section = title && SECTIONS.find((name) => name.toLowerCase() === title);
-    if (section) {
-      named.add((current = section));
-      continue;
+    if (section || (!fence && current !== 'Work Output' && /^#{1,2} /.test(line))) {
+      parts[current] += text.slice(from, index);
+      from = section ? index + match.length : index;
+      current = section || 'Work Output';
     }
-    if (!fence && /^#{1,2} /.test(line)) current = 'Work Output';
-    fence = fenceAfter(fence, line);
-    parts[current].push(line);
+    if (section) named.add(section);
+    else fence = fenceAfter(fence, line);
   }
+  parts[current] += text.slice(from);
   const [work = '', summary = '', confidence = ''] = SECTIONS.map((name) => trimRules(parts[name]));
   const missing = SECTIONS.filter((name, at) => !named.has(name) || ![work, summary, confidence][at]);
   return { work, summary, confidence, missing };
