@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { drawTrayIcons } from './icons.mjs';
 import { writeNotices } from './notices.mjs';
+import { writePdfData } from './pdf-data.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 fs.rmSync('dist', { recursive: true, force: true });
@@ -41,7 +42,19 @@ const bundles = await Promise.all([
     transform: { define: { 'process.env.NODE_ENV': '"production"' } },
     output: { dir: 'dist/renderer', format: 'esm', minify: true, sourcemap: true },
   }),
+  build({
+    input: {
+      'markdown-worker': 'renderer/pane/markdown-worker.ts',
+      'diagram-worker': 'renderer/attachments/diagram-worker.ts',
+      'pdf-worker': 'pdfjs-dist/legacy/build/pdf.worker.mjs',
+    },
+    platform: 'browser',
+    // A worker has no document, which some libraries' browser builds use.
+    resolve: { conditionNames: ['worker', 'browser', 'import', 'default'] },
+    output: { dir: 'dist/renderer', format: 'esm', minify: true, chunkFileNames: 'worker-[name]-[hash].js' },
+  }),
 ]);
+writePdfData('dist/renderer');
 
 // The page's own styles, then those of the shared controls, then each view's.
 const rank = (name) =>

@@ -6,6 +6,8 @@ import path from 'node:path';
 export const PAGE_URL = 'app://agenticos/index.html';
 
 const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+/** The page has its policy in its own HTML. A worker takes its policy from its script's headers. */
+const WORKER_POLICY = "default-src 'none'; script-src 'self'";
 
 /** Must run before the app is ready. */
 export function declareScheme(): void {
@@ -25,10 +27,12 @@ export function servePage(): void {
   session.defaultSession.setPermissionCheckHandler(() => false);
   // The spell checker would download dictionaries.
   session.defaultSession.setSpellCheckerLanguages([]);
-  protocol.handle('app', ({ url }) => {
+  protocol.handle('app', async ({ url }) => {
     const file = path.join(__dirname, '../renderer', path.basename(new URL(url).pathname));
     const type = TYPES[path.extname(file)];
     if (!type || !fs.existsSync(file)) return new Response(null, { status: 404 });
-    return new Response(fs.readFileSync(file), { headers: { 'content-type': `${type}; charset=utf-8` } });
+    const headers = new Headers({ 'content-type': `${type}; charset=utf-8` });
+    if (type === TYPES['.js']) headers.set('content-security-policy', WORKER_POLICY);
+    return new Response(await fs.promises.readFile(file), { headers });
   });
 }

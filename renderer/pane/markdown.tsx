@@ -1,19 +1,24 @@
 // Agents' Markdown is untrusted: raw HTML stays text, images are never fetched, and only http(s) links open.
-import { Component, memo, useMemo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
+import type { Element, Root } from 'hast';
+import { toJsxRuntime, type Components } from 'hast-util-to-jsx-runtime';
+import { createContext, memo, use, useMemo, type ReactNode } from 'react';
+import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+import { NO_FILES, type Files } from '../../shared/attachments';
 import { act } from '../actions';
+import { AttachmentView } from '../attachments/attachment-view';
+import { Diagram } from '../attachments/diagram';
+import { offThread } from '../ui/off-thread';
+import { useLoaded } from '../ui/use-loaded';
 import { markdownChunks, type Chunk } from './chunks';
-import { Code } from './code';
-import { nothingHidden } from './nothing-hidden';
-import { Pieces } from './pieces';
+import { Pieces, Slice } from './pieces';
+import { madeVisibleInProse } from './visible';
 
-const PLUGINS = [remarkGfm, nothingHidden];
-/** Parsing takes time that grows with the square of these runs, and no real document has them. */
-const PATHOLOGICAL = /^[ \t]*(?:(?:>|[-*+] |\d+[.)] )[ \t]*){40}|\[{100}/m;
+const PATIENCE_MS = 2000;
+const parse = offThread<string, Root>('markdown-worker.js', PATIENCE_MS);
+const FilesContext = createContext(NO_FILES);
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }) {
-  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  if (!/^https?:\/\//i.test(href)) return <span>{children}</span>;
   return (
     <a
       href={href}
@@ -28,6 +33,25 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }) 
   );
 }
 
+/** The parser escapes some characters of a path, and leaves those that the agent escaped. */
+const samePath = (src: string) => (path: string) => {
+  const plain = (text: string): string => new URLSearchParams(`p=${text.replace(/[&+]/g, '_')}`).get('p') ?? '';
+  return plain(src) === plain(path);
+};
+
+function Image({ src, alt, written }: { src: string; alt: string; written: string }) {
+  const { attached, refused } = use(FilesContext);
+  const attachment = attached.find(({ paths }) => paths.some(samePath(src)));
+  if (attachment) return <AttachmentView attachment={attachment} caption={alt} />;
+  const isWeb = /^https?:\/\//i.test(src);
+  const why = isWeb ? 'nothing is fetched from the web' : refused.find(({ path }) => samePath(src)(path))?.why;
+  return (
+    <>
+      <Link href={src}>{written}</Link> {why && <small className="warning">not shown: {why}</small>}
+    </>
+  );
+}
+
 /** The page's own headings are h1 to h3, and an agent may skip levels, so its headings all sit at one. */
 const heading = (rank: number) =>
   function Heading({ children }: { children?: ReactNode }) {
@@ -38,17 +62,20 @@ const heading = (rank: number) =>
     );
   };
 
-const COMPONENTS: Components = {
+const COMPONENTS: Partial<Components> = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
-  img: ({ src, alt }) => <Link href={typeof src === 'string' ? src : ''}>[image: {alt || 'not loaded'}]</Link>,
+  img: ({ src, alt = '', node }) => (
+    <Image src={String(src)} alt={alt} written={String(node?.properties.dataWritten)} />
+  ),
   input: ({ checked }) => (
     <span role="img" aria-label={checked ? 'done' : 'to do'}>
       {checked ? '☑' : '☐'}
     </span>
   ),
-  p: ({ children }) => <p dir="auto">{children}</p>,
-  code: ({ className, children }) => (
-    <Code language={/language-(\S+)/.exec(className ?? '')?.[1]} text={String(children ?? '')} />
+  p: ({ children, className }) => (
+    <p dir="auto" className={className}>
+      {children}
+    </p>
   ),
   table: ({ children }) => (
     <div className="wide" tabIndex={0}>
@@ -58,35 +85,33 @@ const COMPONENTS: Components = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((rank) => [`h${rank}`, heading(rank)])),
 };
 
-/** Text that cannot be rendered is still shown. */
-class OrPlain extends Component<{ text: string; children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
+const WITH_DIAGRAMS: Partial<Components> = {
+  ...COMPONENTS,
+  pre({ node, children }) {
+    const source = (node?.children[0] as Element | undefined)?.properties.dataDiagram;
+    return typeof source === 'string' ? <Diagram source={source} /> : <pre>{children}</pre>;
+  },
+};
 
-  static getDerivedStateFromError() {
-    return { failed: true };
-  }
-
-  override render() {
-    return this.state.failed ? <pre>{this.props.text}</pre> : this.props.children;
-  }
-}
-
-const Piece = memo(function Piece({ text, plain }: Chunk) {
-  if (plain || PATHOLOGICAL.test(text)) return <pre>{text}</pre>;
+/** Text that is not parsed yet, or cannot be, is still shown. */
+const Piece = memo(function Piece({ text, plain, cut }: Chunk) {
+  const { value: tree, error } = useLoaded(plain ? null : text, (signal) => parse(text, signal));
+  if (tree)
+    return toJsxRuntime(tree, { Fragment, jsx, jsxs, passNode: true, components: cut ? COMPONENTS : WITH_DIAGRAMS });
   return (
-    <OrPlain text={text}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
-    </OrPlain>
+    <div aria-busy={!plain && !error}>
+      <Slice text={text} reveal={madeVisibleInProse} />
+    </div>
   );
 });
 
-export function Markdown({ text }: { text: string }) {
-  const pieces = useMemo(() => [...markdownChunks(text)], [text]);
+export function Markdown({ text, files = NO_FILES }: { text: string; files?: Files }) {
+  const pieces = useMemo(() => ({ [Symbol.iterator]: () => markdownChunks(text) }), [text]);
   return (
     <div className="markdown">
-      <Pieces pieces={pieces} draw={(chunk, at) => <Piece key={at} {...chunk} />} />
+      <FilesContext value={files}>
+        <Pieces pieces={pieces} draw={(chunk, at) => <Piece key={at} {...chunk} />} />
+      </FilesContext>
     </div>
   );
 }

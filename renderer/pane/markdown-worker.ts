@@ -1,0 +1,4 @@
+import { serve } from '../ui/off-thread';
+import { markdownTree } from './markdown-tree';
+
+serve(markdownTree);
