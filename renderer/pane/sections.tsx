@@ -2,8 +2,10 @@
 import type { StageContent } from '../../shared/card';
 import { plural } from '../../shared/text';
 import type { Findings, Review } from '../../shared/verdict';
+import { FileList, hasFiles } from '../attachments/file-list';
 import { Diff } from './diff';
 import { Markdown } from './markdown';
+import { Output } from './output';
 
 export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: Review }) {
   return (
@@ -42,7 +44,7 @@ export function Gist({ work }: { work: StageContent }) {
       {parts.map(([title, text]) => (
         <div key={title}>
           <h3>{title}</h3>
-          <Markdown text={text} />
+          <Markdown text={text} files={work.files} />
         </div>
       ))}
     </section>
@@ -54,7 +56,13 @@ export function StageView({ work }: { work: StageContent }) {
   return (
     <>
       <Gist work={work} />
-      <Markdown text={work.output.work} />
+      <Output work={work} />
+      {hasFiles(work.files) && (
+        <section aria-label="Files">
+          <h3>Files</h3>
+          <FileList files={work.files} />
+        </section>
+      )}
       {work.diff !== null && <Diff text={work.diff} empty="No code changed." />}
     </>
   );
