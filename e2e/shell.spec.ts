@@ -14,7 +14,7 @@ test("agents' Markdown stays text, and the page can reach nothing", async ({ box
   const { page, electron } = app;
   await expect(app.pane()).toContainText('<script>');
   await expect(page.locator('main :is(img, script, b)')).toHaveCount(0);
-  await expect(app.pane().getByRole('link')).toHaveText(['[image: pixel]', 'web']);
+  await expect(app.pane().getByRole('link')).toHaveText([`![pixel](${beacon})`, 'web']);
   await electron.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)));
   await page.getByRole('link', { name: 'web' }).click();
   await expect.poll(() => electron.evaluate(() => globalThis.opened)).toBe('https://example.org/a');

@@ -7,7 +7,7 @@ import type { Supervisor } from '../supervisor/index';
 import { installCommand } from '../system/installation/this-copy';
 import { Application } from './application';
 import { missionHandlers } from './mission-handlers';
-import { openLink, openLogs } from './shell/opening';
+import { openLink, openLogs, showInFolder } from './shell/opening';
 
 export interface Shell {
   subscribe(): void;
@@ -62,6 +62,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
     setDemo: ({ running }) => application.setDemo(running),
 
     openLink: ({ url }) => openLink(url),
+    showAttachment: (copy) => showInFolder(commands.attachmentFile(copy)),
     openLogs,
     quit: () => app.quit(),
   };

@@ -14,6 +14,7 @@ export const KEYS = [
   ['W', 'Go to the agent that has waited longest'],
   ['J, K', 'Next and previous card'],
   ['O', 'Read the output; arrow keys then scroll it'],
+  ['C', 'In the output: select a passage to comment on'],
   ['N', 'Write a note'],
   [`${MOD}+Enter`, 'Proceed, for the output in the reading pane'],
   [`${MOD}+B`, 'Send back, with the note'],

@@ -1,4 +1,5 @@
 // What the window is told about an agent.
+import type { Files } from './attachments';
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
@@ -37,6 +38,7 @@ export interface GateView {
   /** The start of the verdict's notes, or else of the stage summary. */
   gist: string;
   hasFindings: boolean;
+  attachments: number;
   job: { kind: 'review' | 'research'; ask: string; file: string | null; queued: boolean; error: string | null } | null;
   sent: Decision['action'] | null;
   /** Why a decision has not reached a file agent yet. */
@@ -93,8 +95,9 @@ export interface Card {
   canContinue: boolean;
 }
 
-/** A text for the reading pane, or why there is none. */
-export type StageContent = { output: StageOutput; diff: string | null } | { problem: string };
+/** A text for the reading pane, or why there is none. `aroundWork`, joined with the work, is the exact file. */
+export type StageContent =
+  { output: StageOutput; aroundWork: string[]; files: Files; diff: string | null } | { problem: string };
 
 export interface PaneContent {
   /** The gate's hash as of when this was read; null away from a gate. */

@@ -12,6 +12,8 @@ export const VERBS = [
   'readPane',
   'readStage',
   'readRedoDiff',
+  'readAttachment',
+  'showAttachment',
   'listOutputs',
   'solveProblem',
   'searchHistory',

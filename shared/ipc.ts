@@ -1,5 +1,6 @@
 // The contract between the window and the main process. A verb missing on either side fails to compile.
 import * as z from 'zod/mini';
+import { copySchema } from './attachments';
 import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
 import type { HistoryPage } from './history';
 import type { Verb } from './ipc-names';
@@ -44,6 +45,8 @@ export const REQUESTS = {
   readPane: agent,
   readStage: z.object({ agentId, stage: between(1, LIMITS.stages) }),
   readRedoDiff: agent,
+  readAttachment: z.extend(copySchema, { from: z.int().check(z.gte(0)) }),
+  showAttachment: copySchema,
   listOutputs: agent,
   solveProblem: z.object({ id: textUpTo(500) }),
   searchHistory: z.object({ query: textUpTo(500), cursor: z.nullable(z.int().check(z.gte(0))), deep: z.boolean() }),
@@ -99,6 +102,7 @@ interface Replies {
   readPane: PaneContent;
   readStage: StageContent;
   readRedoDiff: string;
+  readAttachment: Uint8Array<ArrayBuffer>;
   listOutputs: string[];
   searchHistory: HistoryPage;
   readHistoryContent: StageContent;

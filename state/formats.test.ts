@@ -20,6 +20,7 @@ import { startMcp } from '../testing/mcp';
 import { work } from '../testing/model';
 import { FROZEN_MISSION, thawFormatOne } from '../testing/thaw';
 import { readApprovals } from './approvals';
+import { FILES_FORMAT } from './attachments/store';
 import { CONTENT_FORMAT, History } from './history';
 import { PRESENCE_FORMAT } from './presence';
 import { readPrivate, writePrivate } from './private-file';
@@ -34,6 +35,7 @@ const FORMATS = {
   CONTENT_FORMAT,
   DECISION_FORMAT,
   EVENT_FORMAT,
+  FILES_FORMAT,
   LAUNCH_FORMAT,
   MEMORY_FORMAT,
   PRESENCE_FORMAT,
@@ -57,9 +59,10 @@ test('no schema changes without its version', () => {
       "APPROVAL_FORMAT 1 20374ed7",
       "ARCHIVE_FORMAT 1 2d6b0423",
       "ASSIGNMENT_FORMAT 2 60763a7b",
-      "CONTENT_FORMAT 1 f97018ad",
+      "CONTENT_FORMAT 2 75c26a85",
       "DECISION_FORMAT 1 318c6017",
       "EVENT_FORMAT 1 b0609e71",
+      "FILES_FORMAT 1 4e8dcc37",
       "LAUNCH_FORMAT 2 6d566f41",
       "MEMORY_FORMAT 2 7e4914e1",
       "PRESENCE_FORMAT 1 7dfee5ba",

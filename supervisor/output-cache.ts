@@ -19,7 +19,7 @@ interface Entry {
   files: string[];
   stamp: string;
   doubted: boolean;
-  facts: OutputFacts & OutputStamp;
+  facts: OutputFacts & OutputStamp & { sources: string[] };
 }
 
 /** The hash and gist of each waiting agent's output. */
@@ -53,6 +53,7 @@ export class OutputCache {
     if (known?.row === row && known.gateId === gateId && !known.doubted) return known.facts;
 
     const files = contentRefs(row, record).flatMap((ref) => (ref ? [resolveRef(this.#folder, ref)] : []));
+    files.push(...(known?.facts.sources ?? []));
     const stamp = [gateId, ...files.map((file) => `${file}@${this.#stamp(file)}`)].join();
     const facts = known?.stamp === stamp && !known.facts.problem ? known.facts : this.#read(key, row, record, known);
     this.#entries.set(key, { row, gateId, files, stamp, doubted: false, facts });
@@ -69,9 +70,10 @@ export class OutputCache {
 
   #read(key: string, row: Row, record: AgentRecord | null, known: Entry | undefined): Entry['facts'] {
     const content = readGateContent(this.#folder, row, record);
-    const { hash, modified, problem } = content;
+    const { hash, modified, problem, files, sources } = content;
+    const attached = { sources, attachments: files.attached.length, refused: files.refused.map(({ path }) => path) };
     if (known?.facts.hash === hash && known.facts.modified === modified && known.facts.problem === problem)
-      return known.facts;
+      return { ...known.facts, ...attached };
     const { summary, missing } = parseStageOutput(content.text);
     this.unsaved.set(key, content);
     // A slice of a string keeps the whole of it alive, so the gist is copied.
@@ -80,6 +82,7 @@ export class OutputCache {
       modified,
       problem,
       missing,
+      ...attached,
       secrets: [
         ...new Set(findSecrets(content.text).map(({ kind }) => `the output (${kind})`)),
         ...secretsAddedBy(content.diff ?? ''),

@@ -1,4 +1,5 @@
 // What the reading pane shows.
+import { NO_FILES } from '../shared/attachments';
 import type { PaneContent, StageContent } from '../shared/card';
 import type { Handlers } from '../shared/ipc';
 import { diffRef, keyOf, stageRef } from '../shared/names';
@@ -6,8 +7,9 @@ import { shownStage } from '../shared/row';
 import { parseStageOutput } from '../shared/stage-output';
 import type { Tracked } from '../shared/supervision/memory';
 import { messageOf } from '../shared/text';
+import { filesRef } from '../state/attachments/store';
 import { StateFolder } from '../state/folder';
-import type { GateContent } from '../state/gate-content';
+import { readWork, type GateContent } from '../state/gate-content';
 import { readOutput, resolveRef } from '../state/outputs';
 import { namesIn, stampOf } from '../state/read';
 import { maskSecrets } from '../state/secrets';
@@ -16,8 +18,11 @@ import type { Basics } from './basics';
 
 const DIFF_BUDGET_MS = 3000;
 
-export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
-  problem ? { problem } : { output: parseStageOutput(text), diff };
+export function stageContentOf({ text, diff, problem, files = NO_FILES }: GateContent): StageContent {
+  if (problem) return { problem };
+  const output = parseStageOutput(text);
+  return { output, aroundWork: output.work ? text.split(output.work) : [text], files, diff };
+}
 
 function known({ memory }: Agents, agentId: string): Tracked {
   const agent = memory.get(keyOf(agentId));
@@ -25,12 +30,13 @@ function known({ memory }: Agents, agentId: string): Tracked {
   return agent;
 }
 
-function readStage(folder: StateFolder, agentId: string, stage: number): StageContent {
+function readStage(folder: StateFolder, agentId: string, stage: number, connected: boolean): StageContent {
   try {
     const diff = diffRef(agentId, stage);
-    const { text } = readOutput(folder, stageRef(agentId, stage));
+    const { text, files } = readWork(folder, stageRef(agentId, stage), connected ? filesRef(agentId, stage) : null);
     return stageContentOf({
       text,
+      files,
       diff: stampOf(resolveRef(folder, diff)) ? readOutput(folder, diff).text : null,
       problem: null,
     });
@@ -87,7 +93,7 @@ async function readRedoDiff(agents: Agents, agentId: string): Promise<string> {
 export const paneCommands = ({ folder }: Basics, agents: Agents) =>
   ({
     readPane: ({ agentId }) => readPane(agents, agentId),
-    readStage: ({ agentId, stage }) => readStage(folder, agentId, stage),
+    readStage: ({ agentId, stage }) => readStage(folder, agentId, stage, known(agents, agentId).kind === 'connected'),
     readRedoDiff: ({ agentId }) => readRedoDiff(agents, agentId),
     listOutputs: (_request) =>
       namesIn(folder.outputs)

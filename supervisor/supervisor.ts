@@ -12,6 +12,7 @@ import { namesIn } from '../state/read';
 import { updateRows } from '../state/rows';
 import { AdviceWriter } from './advice';
 import { Agents } from './agents';
+import { attachmentCommands } from './attachment-commands';
 import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
 import { FolderClaim } from './folder-claim';
@@ -74,6 +75,7 @@ export class Supervisor {
     this.commands = {
       ...gateCommands(basics, agents, this.#permissions),
       ...paneCommands(basics, agents),
+      ...attachmentCommands(basics),
       ...historyCommands(basics, () => this.#history()),
       ...missionCommands(basics, () => this.#loadMissions()),
       solveProblem: ({ id }: { id: string }) => this.#solve(id),

@@ -18,6 +18,7 @@ export interface Options {
   output?: string;
   summary?: string;
   confidence?: string;
+  attach?: string[];
   timeout?: number;
   for?: string;
   yes?: boolean;
@@ -36,6 +37,9 @@ const OUTPUT = [
   new Option('--output <FILE|->', 'the work as Markdown, from a file or standard input'),
   new Option('--summary <TEXT>', 'or write it in the output, under "## Stage Summary"'),
   new Option('--confidence <TEXT>', 'or write it in the output, under "## Confidence Note"'),
+  new Option('--attach <FILE>', 'a file in the project for the operator to see; repeat it for more').argParser(
+    (file, earlier: string[] = []) => [...earlier, file],
+  ),
 ];
 const TIMEOUT = numeric('--timeout <SECONDS>', 'stop waiting after this long');
 const NEXT = new Option('--label <TEXT>', 'what the next stage does');

@@ -65,7 +65,8 @@ export function offLimits(event: SessionEvent, folder: StateFolder, { row }: Age
   const file = realPath(named);
   // Verdicts, findings and approved outputs are on the record. Only the stage in hand is the agent's to write.
   const inHand = path.basename(file) === path.basename(stageRef(row.agent_id, row.stage));
-  const onRecord = isInside(realPath(folder.outputs), file) && /-(review|research|stage-\d+)\.(md|diff)$/i.test(file);
+  const onRecord =
+    isInside(realPath(folder.outputs), file) && /-(review|research|stage-\d+)\.(md|diff|files\.json)$/i.test(file);
   if ((onRecord && !inHand) || guarded.some((each) => isInside(realPath(each), file))) return refusal;
 
   const assignment = readAssignment(folder, row.agent_id);

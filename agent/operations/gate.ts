@@ -1,9 +1,9 @@
 import { diffRef } from '../../shared/names';
 import { applyDecision, openGate, withAdvice } from '../../shared/record-steps';
 import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from '../../shared/records';
-import { composeStageOutput, type Submission } from '../../shared/stage-output';
+import { composeStageOutput } from '../../shared/stage-output';
 import { readAssignment } from '../../state/assignments';
-import { readGateContent } from '../../state/gate-content';
+import { identityOf, readGateContent } from '../../state/gate-content';
 import { writeOutput } from '../../state/outputs';
 import { runningApp } from '../../state/presence';
 import { peekPrivate, readPrivate } from '../../state/private-file';
@@ -14,11 +14,14 @@ import { makeDir, newId } from '../../state/write';
 import { codeChange } from './code-change';
 import { change, checkId, own, taken, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
-import { nextLabel, saveOutput, submissionOf, type StageRequest } from './submission';
+import { nextLabel, saveOutput, submissionOf, type StageRequest, type Submitted } from './submission';
 
-function isResubmission({ folder }: Context, record: AgentRecord, submission: Submission): boolean {
-  const saved = { output: readGateContent(folder, record.row, record).text };
-  return composeStageOutput(record.row, saved, 0) === composeStageOutput(record.row, submission, 0);
+function isResubmission({ folder }: Context, record: AgentRecord, submission: Submitted): boolean {
+  const { text: output, files } = readGateContent(folder, record.row, record);
+  return (
+    identityOf(files) === identityOf(submission.files) &&
+    composeStageOutput(record.row, { output }, 0) === composeStageOutput(record.row, submission, 0)
+  );
 }
 
 /** Opens a gate on the output, or takes up the open one. Different work gets a new gate. */
@@ -26,7 +29,10 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
   const { folder } = context;
   const { agent_id: agentId } = request;
   const current = own(context, agentId, readRecord(folder, agentId));
-  const submission = current.gate && request.output === undefined ? null : submissionOf(request);
+  const submission =
+    current.gate && request.output === undefined && !request.attach?.length
+      ? null
+      : await submissionOf(context, current, request);
   const assignment = readAssignment(folder, agentId);
   const code = submission && (await codeChange(folder, agentId, assignment));
   const waiter = processRef();

@@ -32,13 +32,14 @@ function prepare(context: Context, request: StageRequest, verb: 'stage' | 'done'
     return record;
   };
   const current = check(readRecord(context.folder, request.agent_id));
-  const submission = submissionOf(request);
-  const finish = (): Promise<AgentRecord> =>
-    change(context, request.agent_id, (stored) => {
+  const finish = async (): Promise<AgentRecord> => {
+    const submission = await submissionOf(context, current, request);
+    return change(context, request.agent_id, (stored) => {
       const record = check(stored);
       saveOutput(context.folder, record, submission);
       return steps.advance(record, nextLabel(record, request, assignment));
     });
+  };
   return { current, finish };
 }
 

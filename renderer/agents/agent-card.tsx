@@ -1,7 +1,7 @@
 import { memo, useState } from 'react';
 import type { Card } from '../../shared/card';
 import { CONTEXT_GATE_PCT } from '../../shared/context-gate';
-import { folderName } from '../../shared/text';
+import { folderName, plural } from '../../shared/text';
 import { unsettle } from '../arming';
 import { offerOf, set, useStore } from '../store';
 import { CardActions } from './card-actions';
@@ -94,6 +94,9 @@ export const AgentCard = memo(function AgentCard({ id, top, column, columns, chi
             </span>
           )}
           {card.demo && <span className="tag">demo</span>}
+          {Boolean(card.gate?.attachments) && (
+            <span className="tag">{plural(card.gate?.attachments ?? 0, 'file')}</span>
+          )}
           <StateLabel card={card} />
         </div>
         <p className="task" title={card.task.slice(0, 500)}>

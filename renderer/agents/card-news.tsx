@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from 'react';
 import type { Card, RequestView } from '../../shared/card';
 import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
+import { madeVisible, madeVisibleInProse } from '../pane/visible';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -31,7 +32,8 @@ function RequestLine({ request: { tool, gist }, count, onFit }: RequestLineProps
   return (
     <div className="news">
       <p ref={ref}>
-        <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {tool}: <code>{gist}</code>
+        <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {madeVisible(tool)}:{' '}
+        <code>{madeVisible(gist)}</code>
       </p>
     </div>
   );
@@ -76,7 +78,7 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
     gate?.hasFindings && !gate.job && <p key="findings">Research findings are ready.</p>,
     gate?.gist && !gate.verdict && (
       <p key="gist" className="muted" dir="auto">
-        {gate.gist}
+        {madeVisibleInProse(gate.gist)}
       </p>
     ),
     tool && (

@@ -1,9 +1,7 @@
-import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
+import type { Root } from 'hast';
 import { common, createLowlight } from 'lowlight';
-import type { ReactNode } from 'react';
-import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 
 const lowlight = createLowlight(common);
 
-export const highlight = (language: string, text: string): ReactNode =>
-  lowlight.registered(language) ? toJsxRuntime(lowlight.highlight(language, text), { Fragment, jsx, jsxs }) : text;
+export const highlight = (language: string, text: string): Root | null =>
+  lowlight.registered(language) ? lowlight.highlight(language, text) : null;

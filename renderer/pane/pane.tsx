@@ -3,12 +3,14 @@ import type { Card, PaneContent } from '../../shared/card';
 import { NEED_WORDS } from '../../shared/supervision/needs';
 import { jobWords } from '../agents/card-news';
 import { StateLabel } from '../agents/state-label';
+import { FileList, hasFiles } from '../attachments/file-list';
 import { shownKey } from '../keyboard';
 import { set, useStore } from '../store';
 import { useReply } from '../ui/use-reply';
 import { Answers } from './answers';
 import { Diff } from './diff';
 import { Markdown } from './markdown';
+import { Output } from './output';
 import { RequestBox } from './permission-request';
 import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
 
@@ -43,12 +45,20 @@ function EarlierStages({ agentId, before }: { agentId: string; before: number })
   );
 }
 
+// For trial only: replace with the shared drafts (shared/diff/comments.ts), filtered to `at === null`.
+function usePassageDrafts(card: Card, _content: PaneContent) {
+  const [comments, onChange] = useState<{ id: string; quote: string; text: string }[]>([]);
+  return { comments, onChange: card.gate ? onChange : undefined };
+}
+
 function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const { work, findings, sentBack, stage } = content;
   const diff = 'diff' in work ? work.diff : null;
+  const passages = usePassageDrafts(card, content);
   const panels = {
-    Output: 'output' in work ? <Markdown text={work.output.work} /> : <p className="muted">{work.problem}</p>,
+    Output: 'output' in work ? <Output work={work} {...passages} /> : <p className="muted">{work.problem}</p>,
     Code: diff !== null && <Diff text={diff} empty="No code has changed since the last approved gate." />,
+    Files: 'files' in work && hasFiles(work.files) && <FileList files={work.files} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,
     Earlier: stage > 1 && <EarlierStages agentId={card.id} before={stage} />,

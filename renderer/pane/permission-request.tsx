@@ -19,14 +19,14 @@ export function RequestBox({
   return (
     <section className="box permission" role="group" aria-label={`Permission for ${tool}: ${open.gist}`}>
       <h3>
-        Permission for {tool} {card.project && <span className="muted">in {card.project}</span>}
+        Permission for {madeVisible(tool)} {card.project && <span className="muted">in {card.project}</span>}
       </h3>
       <dl>
         {details.map(({ name, text, side }) => (
           <div key={name} className={side}>
-            <dt>{name.replaceAll('_', ' ')}</dt>
+            <dt>{madeVisible(name).replaceAll('_', ' ')}</dt>
             <dd>
-              <PlainText text={madeVisible(text)} />
+              <PlainText text={text} />
             </dd>
           </div>
         ))}

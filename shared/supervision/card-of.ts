@@ -16,6 +16,9 @@ export interface OutputFacts {
   summary: string;
   missing: string[];
   garbled: boolean;
+  attachments: number;
+  /** The images that it names and that were not taken along. */
+  refused: string[];
   /** Where it holds likely secrets. */
   secrets: string[];
   problem: string | null;
@@ -60,6 +63,7 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, jobQueued }: 
     verdict: gate.review?.verdict ?? null,
     gist: clip(oneLine((gate.review?.notes ?? output?.summary ?? '').slice(0, 2 * GIST_CHARS)), GIST_CHARS),
     hasFindings: gate.findings !== null,
+    attachments: output?.attachments ?? 0,
     job: gate.job && {
       kind: gate.job.kind,
       ask: gate.job.ask,
@@ -90,6 +94,7 @@ function warningsOf(
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',
+    gate && output?.refused.length && `Not attached: ${someOf(output.refused, 3)}.`,
     dropped.length > 0 && `This drops changes that you approved earlier, to ${someOf(dropped)}.`,
     leftOut.length > 0 && `Left out, as ignored by your workspace or linked from outside: ${someOf(leftOut)}.`,
     gate &&
