@@ -8,7 +8,7 @@ import { installCommand } from '../system/installation/this-copy';
 import { Application } from './application';
 import { missionHandlers } from './mission-handlers';
 import { openInEditor } from './shell/editor';
-import { openLink, openLogs } from './shell/opening';
+import { openLink, openLogs, showInFolder } from './shell/opening';
 
 export interface Shell {
   subscribe(): void;
@@ -64,6 +64,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
 
     openLink: ({ url }) => openLink(url),
     openInEditor: async (request) => openInEditor(await commands.locateDiffFile(request), request.line),
+    showAttachment: (copy) => showInFolder(commands.attachmentFile(copy)),
     openLogs,
     quit: () => app.quit(),
   };

@@ -2,6 +2,7 @@
 import type { Grant } from './grants';
 import type { Note } from './notes';
 import type { CodeSummary } from './diff/views';
+import type { Files } from './attachments';
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
@@ -48,6 +49,7 @@ export interface GateView {
   hasFindings: boolean;
   /** Null at a gate without code. */
   code: CodeSummary | 'reading' | null;
+  attachments: number;
   job: { kind: 'review' | 'research'; ask: string; file: string | null; queued: boolean; error: string | null } | null;
   sent: Decision['action'] | null;
   /** Why a decision has not reached a file agent yet. */
@@ -114,8 +116,9 @@ export interface Card {
   activeAt: number | null;
 }
 
-/** A text for the reading pane, or why there is none. */
-export type StageContent = { output: StageOutput; hasCode: boolean } | { problem: string };
+/** A text for the reading pane, or why there is none. `aroundWork`, joined with the work, is the exact file. */
+export type StageContent =
+  { output: StageOutput; aroundWork: string[]; files: Files; hasCode: boolean } | { problem: string };
 
 export interface PaneContent {
   /** The gate's hash as of when this was read; null away from a gate. */

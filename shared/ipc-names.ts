@@ -21,6 +21,8 @@ export const VERBS = [
   'readDiffBytes',
   'searchDiff',
   'openInEditor',
+  'readAttachment',
+  'showAttachment',
   'listOutputs',
   'solveProblem',
   'searchHistory',

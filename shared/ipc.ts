@@ -1,5 +1,6 @@
 // The contract between the window and the main process. A verb missing on either side fails to compile.
 import * as z from 'zod/mini';
+import { copySchema } from './attachments';
 import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
 import { DIFF_REQUESTS, type DiffReplies } from './diff/requests';
 import type { HistoryPage } from './history';
@@ -62,6 +63,8 @@ export const REQUESTS = {
   readStage: z.object({ agentId, stage: between(1, LIMITS.stages) }),
   readRedoDiff: agent,
   ...DIFF_REQUESTS,
+  readAttachment: z.extend(copySchema, { from: z.int().check(z.gte(0)) }),
+  showAttachment: copySchema,
   listOutputs: agent,
   solveProblem: z.object({ id: textUpTo(500) }),
   searchHistory: z.object({ query: textUpTo(500), cursor: z.nullable(z.int().check(z.gte(0))), deep: z.boolean() }),
@@ -148,6 +151,7 @@ interface Replies extends DiffReplies {
   readPane: PaneContent;
   readStage: StageContent;
   readRedoDiff: string;
+  readAttachment: Uint8Array<ArrayBuffer>;
   listOutputs: string[];
   searchHistory: HistoryPage;
   readHistoryContent: StageContent;

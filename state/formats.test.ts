@@ -25,6 +25,7 @@ import { startMcp } from '../testing/mcp';
 import { work } from '../testing/model';
 import { FROZEN_MISSION, thawFormatOne } from '../testing/thaw';
 import { readApprovals } from './approvals';
+import { FILES_FORMAT } from './attachments/store';
 import { CONTENT_FORMAT, History } from './history';
 import { PRESENCE_FORMAT } from './presence';
 import { readPrivate, writePrivate } from './private-file';
@@ -42,6 +43,7 @@ const FORMATS = {
   DECISION_FORMAT,
   DRAFTS_FORMAT,
   EVENT_FORMAT,
+  FILES_FORMAT,
   LAUNCH_FORMAT,
   MARK_FORMAT,
   MEMORY_FORMAT,

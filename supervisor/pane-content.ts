@@ -1,4 +1,5 @@
 // What the reading pane shows.
+import { NO_FILES } from '../shared/attachments';
 import type { PaneContent, StageContent } from '../shared/card';
 import { suggestedRules } from '../shared/grants';
 import type { Handlers } from '../shared/ipc';
@@ -8,8 +9,9 @@ import { shownStage } from '../shared/row';
 import { parseStageOutput } from '../shared/stage-output';
 import type { Tracked } from '../shared/supervision/memory';
 import { messageOf } from '../shared/text';
+import { filesRef } from '../state/attachments/store';
 import { StateFolder } from '../state/folder';
-import type { GateContent } from '../state/gate-content';
+import { type GateContent, readWork } from '../state/gate-content';
 import { readSteps } from '../state/journal';
 import { readOutput, resolveRef } from '../state/outputs';
 import { namesIn, stampOf } from '../state/read';
@@ -22,8 +24,11 @@ const DIFF_BUDGET_MS = 3000;
 const ACTIVITY_BYTES = 96 * 1024;
 const STEPS_SHOWN = 150;
 
-export const stageContentOf = ({ text, diff, problem }: GateContent): StageContent =>
-  problem ? { problem } : { output: parseStageOutput(text), hasCode: diff !== null };
+export function stageContentOf({ text, diff, problem, files = NO_FILES }: GateContent): StageContent {
+  if (problem) return { problem };
+  const output = parseStageOutput(text);
+  return { output, aroundWork: output.work ? text.split(output.work) : [text], files, hasCode: diff !== null };
+}
 
 function known({ memory }: Agents, agentId: string): Tracked {
   const agent = memory.get(keyOf(agentId));
@@ -31,12 +36,13 @@ function known({ memory }: Agents, agentId: string): Tracked {
   return agent;
 }
 
-function readStage(folder: StateFolder, agentId: string, stage: number): StageContent {
+function readStage(folder: StateFolder, agentId: string, stage: number, connected: boolean): StageContent {
   try {
     const diff = diffRef(agentId, stage);
-    const { text } = readOutput(folder, stageRef(agentId, stage));
+    const { text, files } = readWork(folder, stageRef(agentId, stage), connected ? filesRef(agentId, stage) : null);
     return stageContentOf({
       text,
+      files,
       diff: stampOf(resolveRef(folder, diff)) ? readOutput(folder, diff).text : null,
       problem: null,
     });
@@ -101,7 +107,7 @@ export const paneCommands = ({ folder }: Basics, agents: Agents, grants: Grants)
       const record = agents.recordOf(known(agents, agentId));
       return record ? maskedThroughout(readSteps(folder, record, ACTIVITY_BYTES).slice(-STEPS_SHOWN)) : [];
     },
-    readStage: ({ agentId, stage }) => readStage(folder, agentId, stage),
+    readStage: ({ agentId, stage }) => readStage(folder, agentId, stage, known(agents, agentId).kind === 'connected'),
     readRedoDiff: ({ agentId }) => readRedoDiff(agents, agentId),
     listOutputs: (_request) =>
       namesIn(folder.outputs)

@@ -13,6 +13,7 @@ import { namesIn } from '../state/read';
 import { updateRows } from '../state/rows';
 import { AdviceWriter } from './advice';
 import { Agents } from './agents';
+import { attachmentCommands } from './attachment-commands';
 import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
 import { codeCommands } from './code/commands';
@@ -85,6 +86,7 @@ export class Supervisor {
       ...gateCommands(basics, agents, this.#permissions),
       ...messageCommands(basics, agents, (agentId) => this.#missions?.workers.get(keyOf(agentId))?.state ?? 'none'),
       ...paneCommands(basics, agents, grants),
+      ...attachmentCommands(basics),
       ...codeCommands({ basics, agents, gates: this.#code }),
       ...historyCommands(basics, () => this.#history()),
       ...missionCommands(basics, () => this.#loadMissions()),

@@ -4,6 +4,7 @@ import type { Card, RequestView } from '../../shared/card';
 import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
 import { plural } from '../../shared/text';
+import { madeVisible, madeVisibleInProse } from '../pane/visible';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -35,11 +36,12 @@ function RequestLine({ request: { tool, gist, asks }, count, onFit }: RequestLin
       <p ref={ref}>
         {asks === 'permission' ? (
           <>
-            <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {tool}: <code>{gist}</code>
+            <strong>Permission{count > 1 && ` (1 of ${count})`}</strong> for {madeVisible(tool)}:{' '}
+            <code>{madeVisible(gist)}</code>
           </>
         ) : (
           <>
-            <strong>It {REQUEST_WORDS[asks]}.</strong> <bdi>{gist}</bdi>
+            <strong>It {REQUEST_WORDS[asks]}.</strong> <bdi>{madeVisibleInProse(gist)}</bdi>
           </>
         )}
       </p>
@@ -91,7 +93,7 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
     gate?.hasFindings && !gate.job && <p key="findings">Research findings are ready.</p>,
     gate?.gist && !gate.verdict && (
       <p key="gist" className="muted" dir="auto">
-        {gate.gist}
+        {madeVisibleInProse(gate.gist)}
       </p>
     ),
     tool && (

@@ -1,10 +1,12 @@
-import { CodeReview } from '../review';
+import { CodeReview } from '../review/index';
 import { useEffect, useState } from 'react';
 import type { Card, PaneContent } from '../../shared/card';
 import { NEED_WORDS } from '../../shared/supervision/needs';
 import { jobWords } from '../agents/card-news';
 import { StateLabel } from '../agents/state-label';
+import { FileList, hasFiles } from '../attachments/file-list';
 import { shownKey } from '../keyboard';
+import { usePassageDrafts } from '../passages/use-passage-drafts';
 import { set, useStore } from '../store';
 import { useReply } from '../ui/use-reply';
 import { Activity } from './activity';
@@ -12,6 +14,7 @@ import { Answers } from './answers';
 import { Diff } from './diff';
 import { Grants } from './grants';
 import { Markdown } from './markdown';
+import { Output } from './output';
 import { RequestBox } from './permission-request';
 import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
 
@@ -50,9 +53,11 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const { work, findings, sentBack, stage } = content;
   const { id: agentId, gate, connected } = card;
   const source = gate ? ({ of: 'gate', agentId, hash: gate.hash } as const) : ({ of: 'so-far', agentId } as const);
+  const passages = usePassageDrafts(card, content);
   const panels = {
-    Output: 'output' in work ? <Markdown text={work.output.work} /> : <p className="muted">{work.problem}</p>,
+    Output: 'output' in work ? <Output work={work} {...passages} /> : <p className="muted">{work.problem}</p>,
     Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
+    Files: 'files' in work && hasFiles(work.files) && <FileList files={work.files} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,
     Activity: card.connected && <Activity card={card} />,

@@ -1,10 +1,12 @@
 // What the pane and history both show.
-import { CodeReview } from '../review';
+import { CodeReview } from '../review/index';
 import type { StageContent } from '../../shared/card';
 import { plural } from '../../shared/text';
 import type { Findings, Review } from '../../shared/verdict';
+import { FileList, hasFiles } from '../attachments/file-list';
 import type { CodeReviewProps } from '../review/code-review';
 import { Markdown } from './markdown';
+import { Output } from './output';
 
 export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: Review }) {
   return (
@@ -43,7 +45,7 @@ export function Gist({ work }: { work: StageContent }) {
       {parts.map(([title, text]) => (
         <div key={title}>
           <h3>{title}</h3>
-          <Markdown text={text} />
+          <Markdown text={text} files={work.files} />
         </div>
       ))}
     </section>
@@ -55,7 +57,13 @@ export function StageView({ work, ...code }: { work: StageContent } & CodeReview
   return (
     <>
       <Gist work={work} />
-      <Markdown text={work.output.work} />
+      <Output work={work} />
+      {hasFiles(work.files) && (
+        <section aria-label="Files">
+          <h3>Files</h3>
+          <FileList files={work.files} />
+        </section>
+      )}
       {work.hasCode && <CodeReview {...code} />}
     </>
   );
