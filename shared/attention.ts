@@ -7,7 +7,7 @@ import { folderName } from './text';
 export const needsYou = (card: Card): boolean => card.state === 'needs-you';
 export const hasFailed = (card: Card): boolean => card.state === 'error' || card.state === 'gone';
 export const isWorking = (card: Card): boolean =>
-  ['starting', 'working', 'waiting', 'quiet', 'sent'].includes(card.state);
+  ['starting', 'working', 'checking', 'waiting', 'quiet', 'sent'].includes(card.state);
 
 export const longestWaitingFirst = (cards: Iterable<Card>): Card[] =>
   [...cards].filter(needsYou).toSorted((a, b) => (a.since ?? 0) - (b.since ?? 0) || a.order - b.order);
@@ -48,8 +48,15 @@ export function callsOf(card: Card): Call[] {
   const halted = need && `halt/${need.at}`;
   if (state === 'error') calls.push(call(halted ?? `error/${card.error}`, 'hit an error', card.error ?? ''));
   else if (state === 'gone') calls.push(call(halted ?? 'gone', 'has lost its process', need?.text || card.task));
-  else if (gate && !gate.sent) {
-    calls.push(call(gate.id, 'needs you', `Stage ${card.stage} of ${card.totalStages}: ${card.stageLabel}`));
+  else if (gate && !gate.sent && state !== 'checking') {
+    const failed = gate.checks.filter((check) => check.state === 'failed').map(({ command }) => ` ${command} failed.`);
+    calls.push(
+      call(
+        gate.id,
+        'needs you',
+        `Stage ${card.stage} of ${card.totalStages}: ${card.stageLabel}${failed.length ? '.' : ''}${failed.join('')}`,
+      ),
+    );
   } else if (gate?.canResend) calls.push(call(`${gate.id}/lost`, 'has not acted on your decision', card.task));
   else if (need && halted) calls.push(call(halted, NEED_WORDS[need.cause].says, need.text || card.task));
   return calls;

@@ -1,8 +1,9 @@
 // What the window is told about an agent.
+import type { Files } from './attachments';
+import type { CodeSummary } from './diff/views';
+import type { Check, Evidence, Flag } from './evidence/evidence';
 import type { Grant } from './grants';
 import type { Note } from './notes';
-import type { CodeSummary } from './diff/views';
-import type { Files } from './attachments';
 import type { Decision } from './records';
 import type { Domain, ErrorCode } from './row';
 import type { StageOutput } from './stage-output';
@@ -25,6 +26,7 @@ export type CardState =
   | 'sent'
   | 'starting'
   | 'working'
+  | 'checking'
   | 'waiting'
   | 'quiet'
   | 'gone'
@@ -50,6 +52,10 @@ export interface GateView {
   /** Null at a gate without code. */
   code: CodeSummary | 'reading' | null;
   attachments: number;
+  checks: Pick<Check, 'command' | 'state'>[];
+  flags: Flag[];
+  /** A failed check sent it back, and not the operator. */
+  returned: boolean;
   job: { kind: 'review' | 'research'; ask: string; file: string | null; queued: boolean; error: string | null } | null;
   sent: Decision['action'] | null;
   /** Why a decision has not reached a file agent yet. */
@@ -128,6 +134,7 @@ export interface PaneContent {
   check: string;
   review: Review | null;
   findings: Findings | null;
+  evidence: Evidence | null;
   /** The notes that sent this stage back. */
   sentBack: string | null;
   /** `rules` would allow it and its likes. */

@@ -1,3 +1,4 @@
+import { checksHavePassed } from './evidence/evidence';
 import type { HistoryEntry } from './history';
 import { duration } from './text';
 import { asksForRedo } from './verdict';
@@ -25,8 +26,9 @@ export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {
   skipped: 'the agent left without approval',
 };
 
-export function decisionWords({ action, review }: HistoryEntry): string {
-  if (action === 'advance' && asksForRedo(review?.verdict)) return 'Proceed anyway';
+export function decisionWords({ action, review, evidence }: HistoryEntry): string {
+  if (action === 'redo' && evidence.returned) return 'Sent back by a failed check';
+  if (action === 'advance' && (asksForRedo(review?.verdict) || !checksHavePassed(evidence))) return 'Proceed anyway';
   return action ? ACTIONS[action] : 'No decision';
 }
 

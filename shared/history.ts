@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { evidenceSchema, NO_EVIDENCE } from './evidence/evidence';
 import { format } from './format';
 import { findingsSchema, reviewSchema } from './verdict';
 
@@ -25,6 +26,7 @@ const entrySchema = z.object({
   note: z.string(),
   review: z.nullable(reviewSchema),
   findings: z.nullable(findingsSchema),
+  evidence: evidenceSchema,
   outcome: z.enum(['open', 'sent', 'received', 'replaced', 'abandoned', 'skipped']),
 });
 export type HistoryEntry = z.infer<typeof entrySchema>;
@@ -32,7 +34,10 @@ export type HistoryEntry = z.infer<typeof entrySchema>;
 const phaseSchema = z.object({ ...common, type: z.literal('phase'), phase: z.enum(PHASES) });
 export type PhaseEvent = z.infer<typeof phaseSchema>;
 
-export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]), (stored) => stored);
+export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]), (stored) => ({
+  ...stored,
+  evidence: NO_EVIDENCE,
+}));
 export type HistoryEvent = HistoryEntry | PhaseEvent;
 
 export interface HistoryPage {

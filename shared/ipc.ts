@@ -43,6 +43,9 @@ export const REQUESTS = {
     file: z.nullable(z.string().check(z.regex(/^[^\\/]{1,255}$/))),
   }),
   cancelJob: z.object(gate),
+  cancelChecks: z.object(gate),
+  rerunChecks: z.object(gate),
+  readCheckLog: z.object({ agentId, log: z.string().check(z.regex(/^log-[\w-]{1,80}$/)) }),
   resend: z.object(gate),
   answerRequest: z.object({
     agentId,
@@ -184,6 +187,7 @@ interface Replies extends DiffReplies {
   archiveMission: string;
   readActivityLog: string;
   readActivity: Step[];
+  readCheckLog: string;
   describeContinuation: Continuation;
 }
 

@@ -43,7 +43,7 @@ const OPENINGS: Record<Note['kind'], string> = {
   message: 'A message from your operator',
   reopen: 'Your operator reopened your finished work. Do what this says, then call gate again with the full output',
   advance: "Your operator's note with an approval",
-  redo: 'Why your operator sent your work back',
+  redo: 'Why your work was sent back',
   stop: "Your operator's note on stopping you",
 };
 

@@ -49,6 +49,8 @@ const recordSchema = z.object({
       waiter: z.nullable(processSchema),
       /** The code that this gate shows, for an agent in a git project. */
       snapshot: z.nullable(snapshotSchema),
+      /** The newest of the changes that it shows. */
+      lastEdit: z.nullable(z.object({ at: z.number(), file: z.string() })),
       /** Why it has no snapshot though it should. */
       codeProblem: z.nullable(z.string()),
     }),
@@ -106,6 +108,7 @@ export const RECORD_FORMAT = format(
       ? {
           ...gate,
           codeProblem: null,
+          lastEdit: null,
           snapshot: gate.commit && { tree: gate.commit, leftOut: [], dropped: [], source: null },
         }
       : gate,
@@ -120,10 +123,13 @@ export const decisionSchema = z.object({
   note: z.string(),
   review: z.nullable(reviewSchema),
   findings: z.nullable(findingsSchema),
+  /** For a redo: what the checks that failed printed. */
+  failures: z.string(),
   at: z.number(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
-export const DECISION_FORMAT = format(decisionSchema);
+export const decisionToTwo = (stored: Record<string, unknown>) => ({ ...stored, failures: '' });
+export const DECISION_FORMAT = format(decisionSchema, decisionToTwo);
 
 /** Lets a waiting process keep its row true during a review or research, without waking the model. */
 const adviceSchema = z.object({
@@ -201,6 +207,6 @@ export function sourceOf(record: AgentRecord | null | undefined, row: Row | unde
   return takenOver ? fromFile : { kind: 'connected', record, row: record.row };
 }
 
-/** All that a decision tells the agent: the reviewer's notes and the operator's. */
-export const notesOf = ({ review, note }: Pick<Decision, 'review' | 'note'>): string =>
-  [review?.notes, review?.notes.includes(note) ? '' : note].filter(Boolean).join('\n\n');
+/** All that a decision tells the agent: the reviewer's notes, the operator's, and what failed. */
+export const notesOf = ({ review, note, failures }: Decision): string =>
+  [review?.notes, review?.notes.includes(note) ? '' : note, failures].filter(Boolean).join('\n\n');

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { evidenceText } from '../shared/evidence/wording';
 import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
 import { decisionWords, OUTCOMES, timeWaited } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
@@ -23,6 +24,7 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachment
     part('Note', entry.note),
     part(`Verdict: ${review?.verdict}`, review && `${review.notes}\n\nBy ${review.by}.`),
     part('Findings', findings && `${findings.question}\n\n${findings.text}`.trim(), 'markdown'),
+    part('Evidence', evidenceText(entry.evidence)),
     part('Content shown', content?.problem ?? content?.text, 'markdown'),
     part('Attachments', attachments.join('\n')),
     part('Code changes', content?.diff, 'diff'),

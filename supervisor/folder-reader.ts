@@ -7,6 +7,7 @@ import { ACTIVITY_FORMAT, DECISION_FORMAT, RECORD_FORMAT, REQUEST_FORMAT } from 
 import { SESSION_FORMAT } from '../shared/sessions';
 import type { World } from '../shared/supervision/tracking';
 import { messageOf } from '../shared/text';
+import { readAssignment } from '../state/assignments';
 import type { StateFolder } from '../state/folder';
 import { FolderCache } from '../state/folder-cache';
 import { corruptName, peekList, SETTLE_MS } from '../state/list-file';
@@ -15,6 +16,7 @@ import { namesIn, stampOf } from '../state/read';
 import { RowsReader, type ParsedRows } from '../state/rows-reader';
 import { newId } from '../state/write';
 import type { Basics } from './basics';
+import { observe } from './checks/observe';
 import type { Clock } from './clock';
 import { OutputCache } from './output-cache';
 
@@ -105,6 +107,8 @@ export class FolderReader {
       reset,
       records: this.records.values,
       outputOf: (row, record) => this.outputs.get(row, record),
+      evidenceOf: (record, returns) =>
+        observe(this.#folder, record, readAssignment(this.#folder, record.row.agent_id), returns),
       savedDecision: (agentId, gateId) => peekPrivate(this.#folder.decision(agentId, gateId), DECISION_FORMAT),
     };
   }

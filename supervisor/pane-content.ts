@@ -64,6 +64,7 @@ function readPane(agents: Agents, grants: Grants, agentId: string): PaneContent 
     check: agents.checkOf(agent),
     review: agent.gate?.review ?? null,
     findings: agent.gate?.findings ?? null,
+    evidence: agent.kind === 'connected' ? (agent.gate?.evidence ?? null) : null,
     sentBack: agent.sentBack?.stage === stage ? agent.sentBack.notes : null,
     requests: agents
       .requestsOf(agentId)

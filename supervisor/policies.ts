@@ -3,6 +3,7 @@ import { keyOf } from '../shared/names';
 import { timeoutMessage } from '../shared/record-steps';
 import { isWaiting, parseRow } from '../shared/row';
 import { isUndecided, settle, startJob, type AtGate } from '../shared/supervision/commands';
+import { isChecking } from '../shared/supervision/memory';
 import { timestamp } from '../shared/text';
 import { isRowOf, updateRows } from '../state/rows';
 import { Agents } from './agents';
@@ -26,7 +27,13 @@ export class Policies {
       if (!isUndecided(agent)) continue;
       const { gate } = agent;
       if (gateLimitMinutes && moment.now - gate.openedAt >= gateLimitMinutes * 60_000) this.#expire(agent);
-      else if (reviewOnArrival && !gate.attended && !gate.review && !reader.outputs.facts(key)?.problem)
+      else if (
+        reviewOnArrival &&
+        !isChecking(gate) &&
+        !gate.attended &&
+        !gate.review &&
+        !reader.outputs.facts(key)?.problem
+      )
         store.put(startJob(agent, { kind: 'review', ask: '', file: null }, moment));
     }
   }

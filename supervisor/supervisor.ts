@@ -1,8 +1,8 @@
 // The loop for one state folder. Data goes one way: a file event or a command, then state, then cards.
 // From outside it is a snapshot, a change event and commands, all of plain data.
-import type { Request } from '../shared/ipc';
 import fs from 'node:fs';
 import type { Card, Problem } from '../shared/card';
+import type { Request } from '../shared/ipc';
 import type { MissionView } from '../shared/mission/views';
 import { keyOf } from '../shared/names';
 import type { SessionView } from '../shared/sessions';
@@ -16,6 +16,8 @@ import { Agents } from './agents';
 import { attachmentCommands } from './attachment-commands';
 import type { Basics, SupervisorOptions } from './basics';
 import { CardCache } from './card-cache';
+import { CheckRunner } from './checks/check-runner';
+import { GateChecks } from './checks/gate-checks';
 import { codeCommands } from './code/commands';
 import { GateCode } from './code/gate-code';
 import { sweepEndedCode } from './code/sweep';
@@ -55,6 +57,8 @@ export class Supervisor {
   readonly #policies: Policies;
   readonly #permissions: PermissionAnswers;
   readonly #grants: Grants;
+  readonly #checkRunner: CheckRunner;
+  readonly #checks: GateChecks;
   readonly #jobs: Jobs;
   readonly #advice: AdviceWriter;
   readonly #queue: QueueWriter;
@@ -75,16 +79,23 @@ export class Supervisor {
     this.#claim = new FolderClaim(folder, options.profile);
     const agents = (this.#agents = new Agents(basics, this.#claim));
     this.#cards = new CardCache(agents, options.demo);
-    this.#code = new GateCode(basics, agents, (agent) => [agents.checkOf(agent)].filter(Boolean));
+    this.#code = new GateCode(
+      basics,
+      agents,
+      (agent) => agent.gate?.evidence.checks.map(({ command }) => command) ?? [],
+    );
     this.#policies = new Policies(basics, agents);
     const grants = (this.#grants = new Grants(basics, agents));
     this.#permissions = new PermissionAnswers(basics, agents, grants);
+    this.#checkRunner = new CheckRunner(basics, agents.store.history);
+    this.#checks = new GateChecks(basics, agents, this.#checkRunner);
     this.#jobs = new Jobs(basics, agents, options.backend);
     this.#advice = new AdviceWriter(folder);
     this.#queue = new QueueWriter(basics, agents);
     this.commands = {
       ...gateCommands(basics, agents, this.#permissions),
       ...messageCommands(basics, agents, (agentId) => this.#missions?.workers.get(keyOf(agentId))?.state ?? 'none'),
+      ...this.#checks.commands,
       ...paneCommands(basics, agents, grants),
       ...attachmentCommands(basics),
       ...codeCommands({ basics, agents, gates: this.#code }),
@@ -128,7 +139,7 @@ export class Supervisor {
   async stop(): Promise<void> {
     const { problems } = this.#basics;
     const { store, reader } = this.#agents;
-    await this.#missions?.close();
+    await Promise.all([this.#checks.stop({ forGood: true }), this.#missions?.close()]);
     this.#stopWatching();
     this.#jobs.stop();
     if (this.#claim.isHeld) await problems.follow('queue', this.#queue.close());
@@ -150,7 +161,8 @@ export class Supervisor {
   #step(): void {
     const { problems, folder } = this.#basics;
     problems.attempt('step', () => {
-      if (!this.#agents.observe()) return void this.#missions?.standBy();
+      if (!this.#agents.observe()) return this.#standBy();
+      problems.attempt('checks', () => this.#checks.sync());
       this.#policies.apply();
       this.#permissions.answerByRule();
       this.#permissions.noteReceived();
@@ -163,6 +175,12 @@ export class Supervisor {
         void problems.follow('missions', this.#loadMissions());
     });
     this.#publish();
+  }
+
+  /** Another app has the folder. */
+  #standBy(): void {
+    void this.#checks.stop({ forGood: false });
+    this.#missions?.standBy();
   }
 
   #publish(): void {
@@ -228,7 +246,9 @@ export class Supervisor {
   async #loadMissions(): Promise<Missions> {
     if (!this.#claim.isHeld) throw new Error(this.snapshot.problems[0]?.text ?? 'The state folder is not ready.');
     this.#loadingMissions ??= import('./missions/missions').then(({ Missions }) => {
-      this.#missions = new Missions(new MissionHost(this.#basics, this.#agents, this.#options.apiKey));
+      this.#missions = new Missions(
+        new MissionHost(this.#basics, this.#agents, this.#checkRunner, this.#options.apiKey),
+      );
       this.#requestStep();
       return this.#missions;
     });

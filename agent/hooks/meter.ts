@@ -18,6 +18,8 @@ export class Meter {
   readonly #folder: StateFolder;
   readonly #protocol: SessionProtocol;
   readonly #usages = new Map<string, () => Usage>();
+  /** The latest call of each agent's work. */
+  readonly #tools = new Map<string, string>();
   readonly #due = new Map<string, { event: SessionEvent; record: AgentRecord; look: number }>();
 
   constructor(folder: StateFolder, protocol: SessionProtocol) {
@@ -26,6 +28,7 @@ export class Meter {
   }
 
   soon(event: SessionEvent, record: AgentRecord, look = 1): void {
+    if (event.kind === 'before-call' && look === 1) this.#tools.set(record.workId, describeCall(event.call));
     if (!this.#due.size) setTimeout(() => this.#measureDue(), DELAY_MS);
     this.#due.set(record.workId, { event, record, look });
   }
@@ -34,6 +37,7 @@ export class Meter {
   async exactly(event: SessionEvent, record: AgentRecord): Promise<void> {
     for (let waited = 0; waited < 2 * DELAY_MS && !this.#protocol.hasRecorded(event); waited += POLL_MS)
       await sleep(POLL_MS);
+    this.#tools.set(record.workId, describeCall(event.call));
     this.#measure(event, record);
   }
 
@@ -60,7 +64,7 @@ export class Meter {
       const window = event.contextWindow && Math.min(event.contextWindow, loadSettings().settings.contextWindow);
       const activity: Activity = {
         workId,
-        tool: event.kind === 'before-call' ? describeCall(event.call) : null,
+        tool: event.kind === 'turn-ended' ? null : (this.#tools.get(workId) ?? null),
         at: Date.now(),
         contextPct: window && usage.context && Math.min(99, Math.round((usage.context / window) * 100)),
         tokens: usage.total,

@@ -14,12 +14,15 @@ import { launchOf, patchOf, sharedCode, worktreeCode } from '../../system/git/ag
 import { keepObject, type Repository } from '../../system/git/repository';
 import { filesBetween, filesDropped } from '../../system/git/trees';
 import { TooMuchOutput } from '../../system/processes/execute';
+import { lastEditIn, type LastEdit } from './last-edit';
 
 const FILES_NAMED = 100;
 const PATIENCE_MS = 60_000;
 const TOO_LARGE = `The code diff is over ${megabytes(LIMITS.outputBytes)}.`;
 
-export type CodeChange = { snapshot: GateSnapshot; diff: string; problem: null } | { snapshot: null; problem: string };
+export type CodeChange =
+  | { snapshot: GateSnapshot; diff: string; lastEdit: LastEdit; problem: null }
+  | { snapshot: null; lastEdit?: undefined; problem: string };
 
 /** The hook sees edits, but not what a shell command writes. */
 function checkOwned({ prefix }: Repository, owns: string[], changed: string[], from: string): void {
@@ -42,7 +45,8 @@ async function inWorktree(
   const code = await worktreeCode(folder, agentId, launch, worktree);
   const { repository, source, tree, leftOut } = code;
   const { from } = source;
-  checkOwned(repository, owns, await filesBetween(repository.git, from, tree), from);
+  const changed = await filesBetween(repository.git, from, tree);
+  checkOwned(repository, owns, changed, from);
   const diff = await patchOf(code).catch((error: unknown) => {
     if (!(error instanceof TooMuchOutput)) throw error;
     throw new Error(`${TOO_LARGE} Remove generated files, and call gate again.`, { cause: error });
@@ -53,7 +57,7 @@ async function inWorktree(
   const replaced = seriesOf(readApprovals(folder, launch.id), ({ id }) => worktree.replaces.includes(id));
   const dropped = await filesDropped(repository.git, replaced, { from, to: tree });
   const snapshot = { tree, leftOut: leftOut.slice(0, FILES_NAMED), dropped: dropped.slice(0, FILES_NAMED), source };
-  return { snapshot, diff, problem: null };
+  return { snapshot, diff, lastEdit: lastEditIn(source.dir, changed), problem: null };
 }
 
 /** Nothing lands from here, so the gate opens whatever happens, and says what went wrong. */
@@ -68,7 +72,9 @@ async function inSharedFolder(
     const code = record && (await sharedCode(folder, record, assignment, signal));
     if (!code) return null;
     const snapshot = { tree: code.tree, leftOut: code.leftOut.slice(0, FILES_NAMED), dropped: [], source: code.source };
-    return { snapshot, diff: await patchOf(code), problem: null };
+    const { repository, source, tree } = code;
+    const [diff, changed] = await Promise.all([patchOf(code), filesBetween(repository.git, source.from, tree)]);
+    return { snapshot, diff, lastEdit: lastEditIn(source.dir, changed), problem: null };
   } catch (error) {
     const cause = error instanceof TooMuchOutput ? TOO_LARGE : clip(oneLine(messageOf(error)), 400);
     const why = signal.aborted ? `Reading the folder took over ${duration(PATIENCE_MS)}.` : cause;

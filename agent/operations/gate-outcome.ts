@@ -45,7 +45,7 @@ export function gateOutcome(folder: StateFolder, record: AgentRecord, decision: 
   return {
     action,
     ...outcomeOf(record, message),
-    note: decision?.note || null,
+    note: [decision?.note, decision?.failures].filter(Boolean).join('\n\n') || null,
     verdict: decision?.review?.verdict ?? null,
     verdict_notes: decision?.review?.notes ?? null,
     findings: decision?.findings?.text ?? null,

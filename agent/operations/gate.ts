@@ -61,6 +61,7 @@ async function arrive(context: Context, request: StageRequest): Promise<AgentRec
       openedAt: Date.now(),
       waiter,
       snapshot: code?.snapshot ?? null,
+      lastEdit: code?.lastEdit ?? null,
       codeProblem: code?.problem ?? null,
     });
   });

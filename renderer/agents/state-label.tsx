@@ -15,6 +15,7 @@ const LABELS = {
   sent: '➜ sent',
   starting: '○ starting',
   working: '○ working',
+  checking: '○ checking',
   waiting: '◌ waiting for other work',
   quiet: '◌ quiet for',
   gone: '✕ process gone',

@@ -1,9 +1,11 @@
 import { useState } from 'react';
+import { evidenceText } from '../../shared/evidence/wording';
 import type { HistoryEntry } from '../../shared/history';
 import { decisionWords, OUTCOMES, timeWaited } from '../../shared/history-wording';
 import { plural } from '../../shared/text';
 import { act } from '../actions';
-import { FindingsBox, StageView, ReviewBox } from '../pane/sections';
+import { EvidenceView } from '../pane/evidence';
+import { FindingsBox, ReviewBox, StageView } from '../pane/sections';
 import { useStore } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { Toggle } from '../ui/field';
@@ -45,6 +47,7 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
           )}
         </div>
         {entry.review && <ReviewBox review={entry.review} />}
+        {evidenceText(entry.evidence) && <EvidenceView agentId="" evidence={entry.evidence} gate={null} />}
         {entry.findings && (
           <section className="box">
             <h3>Research</h3>

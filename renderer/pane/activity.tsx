@@ -1,6 +1,7 @@
 // What the agent says and does, as it happens.
 import { useEffect, useRef } from 'react';
 import type { Card } from '../../shared/card';
+import type { SeenCommand } from '../../shared/evidence/evidence';
 import { endingWords, type Step } from '../../shared/journal';
 import { useReply } from '../ui/use-reply';
 import { madeVisible } from './visible';
@@ -10,7 +11,7 @@ const OUTPUT_LINES = 12;
 const NEAR_END_PX = 120;
 
 /** `live`: with no ending, it is still running. */
-export function CommandStep({ step: { text, ending }, live = false }: { step: Step; live?: boolean }) {
+export function CommandStep({ step: { text, ending }, live = false }: { step: SeenCommand; live?: boolean }) {
   const failed = ending?.outcome === 'failed';
   return (
     <div className={`command${failed ? ' failed' : ''}`}>

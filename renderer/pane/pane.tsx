@@ -1,17 +1,19 @@
-import { CodeReview } from '../review/index';
 import { useEffect, useState } from 'react';
 import type { Card, PaneContent } from '../../shared/card';
 import { NEED_WORDS } from '../../shared/supervision/needs';
+import { refOf } from '../actions';
 import { jobWords } from '../agents/card-news';
 import { StateLabel } from '../agents/state-label';
 import { FileList, hasFiles } from '../attachments/file-list';
 import { shownKey } from '../keyboard';
 import { usePassageDrafts } from '../passages/use-passage-drafts';
+import { CodeReview } from '../review/index';
 import { set, useStore } from '../store';
 import { useReply } from '../ui/use-reply';
 import { Activity } from './activity';
 import { Answers } from './answers';
 import { Diff } from './diff';
+import { EvidenceView } from './evidence';
 import { Grants } from './grants';
 import { Markdown } from './markdown';
 import { Output } from './output';
@@ -57,6 +59,13 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const panels = {
     Output: 'output' in work ? <Output work={work} {...passages} /> : <p className="muted">{work.problem}</p>,
     Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
+    Checks: content.evidence && (
+      <EvidenceView
+        agentId={card.id}
+        evidence={content.evidence}
+        gate={card.gate?.answers.length ? refOf(card) : null}
+      />
+    ),
     Files: 'files' in work && hasFiles(work.files) && <FileList files={work.files} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
     Research: findings && <FindingsBox findings={findings} />,

@@ -38,7 +38,7 @@ export const evidenceSchema = z.object({
   /** The agent's own commands in this stage. Null if its session does not show them. */
   commands: z.nullable(z.array(seenSchema)),
   flags: z.array(flagSchema),
-  /** What deserved a look in the code, as of the decision. */
+  /** What deserves a look in the code. */
   points: z.array(z.string()),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;

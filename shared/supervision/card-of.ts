@@ -1,7 +1,8 @@
 import type { Card, GateView, RequestView } from '../card';
+import { changedAfterWords } from '../evidence/wording';
 import type { Assignment } from '../mission/assignment';
-import { isMessage, unheard } from '../notes';
 import { olderWork } from '../mission/inputs';
+import { isMessage, unheard } from '../notes';
 import type { PermissionRequest } from '../records';
 import { errorCodeIn, shownStage } from '../row';
 import { clip, oneLine, someOf } from '../text';
@@ -77,6 +78,9 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, code, jobQueu
     hasFindings: gate.findings !== null,
     code,
     attachments: output?.attachments ?? 0,
+    checks: gate.evidence.checks.map(({ command, state }) => ({ command, state })),
+    flags: gate.evidence.flags,
+    returned: gate.evidence.returned,
     job: gate.job && {
       kind: gate.job.kind,
       ask: gate.job.ask,
@@ -116,6 +120,7 @@ function warningsOf(
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
     gate && secrets.length > 0 && `Likely secret in ${someOf(secrets)}.`,
     record?.gate?.codeProblem,
+    gate?.evidence.changedAfter.length && changedAfterWords(gate.evidence.changedAfter),
     gate && output?.problem,
     gate && !output?.problem && output?.missing.length && `The output has no ${output.missing.join(' or ')}.`,
     gate && output?.garbled && 'Some letters of the output are unreadable. It may not have been saved as UTF-8.',

@@ -1,5 +1,7 @@
 // What the operator's clicks do to an agent's memory. Each throws a sentence for the operator when it refuses.
 import type { Answer, GateRef } from '../card';
+import { checksHavePassed, failedChecks, isUnfinished } from '../evidence/evidence';
+import { failureNote } from '../evidence/wording';
 import { findingsRef, stageRef } from '../names';
 import type { Decision } from '../records';
 import type { QueueEntry } from '../row';
@@ -8,6 +10,7 @@ import { asksForRedo, type Findings, type Review } from '../verdict';
 import { unanswered, withDelivery } from './delivery';
 import {
   runningJob,
+  withEvidence,
   withGate,
   type ConnectedAgent,
   type FileAgent,
@@ -33,12 +36,13 @@ export function atGate(agent: Tracked | undefined, { agentId, gateId, hash }: Ga
   return agent as AtGate;
 }
 
-/** Only answers that can be delivered. A verdict that lands mid-click changes the list, so the click is refused. */
+/** Only answers that can be delivered. A verdict or a check's result that lands mid-click changes the list, so the click is refused. */
 export function answersFor({ kind, gate }: Tracked): Answer[] {
   if (!gate || gate.decision) return [];
-  const answers: Answer[] = asksForRedo(gate.review?.verdict) ? ['redo'] : ['proceed', 'send-back'];
-  if (kind === 'file') return answers;
-  return answers.includes('redo') ? [...answers, 'override', 'stop'] : [...answers, 'stop'];
+  const redo = asksForRedo(gate.review?.verdict) || failedChecks(gate.evidence).length > 0;
+  if (kind === 'file') return redo ? ['redo'] : ['proceed', 'send-back'];
+  if (redo) return ['redo', 'override', 'stop'];
+  return [checksHavePassed(gate.evidence) ? 'proceed' : 'override', 'send-back', 'stop'];
 }
 
 /** Adds a queue entry for a file agent. It takes the place of an earlier one of its kind. */
@@ -78,19 +82,26 @@ function signedByOperator(agent: AtGate, answer: Answer, note: string): Review |
     : null;
 }
 
+export const withChecksEnded = (agent: AtGate): AtGate =>
+  withEvidence(agent, {
+    checks: agent.gate.evidence.checks.map((check) => (isUnfinished(check) ? { ...check, state: 'cancelled' } : check)),
+  });
+
 export function settle(agent: AtGate, action: Decision['action'], note: string, now: number): AtGate {
-  const { id: gateId, hash, review, findings } = agent.gate;
-  const decision: Decision = { gateId, hash, action, note, review, findings, at: now };
-  return withGate(agent, { decision, job: null });
+  const { id: gateId, hash, review, findings, evidence } = agent.gate;
+  const failures = action === 'redo' ? failureNote(evidence) : '';
+  const decision: Decision = { gateId, hash, action, note, review, findings, failures, at: now };
+  return withGate(withChecksEnded(agent), { decision, job: null });
 }
 
 export function decide(agent: AtGate, answer: Answer, note: string, moment: Moment): Tracked {
-  if (!answersFor(agent).includes(answer)) throw new Error(`${agent.row.agent_id}: the verdict changed; look again.`);
+  if (!answersFor(agent).includes(answer))
+    throw new Error(`${agent.row.agent_id}: the verdict or a check changed; look again.`);
   if (answer === 'send-back' && !note) throw new Error('Write a note first: it tells the agent what to change.');
   const action = answer === 'stop' ? 'stop' : answer === 'redo' || answer === 'send-back' ? 'redo' : 'advance';
   const signed = signedByOperator(agent, answer, note);
   const review = signed ?? agent.gate.review;
-  let next: Tracked = settle(withGate(agent, { review }), action, note, moment.now);
+  let next: Tracked = settle(withGate(withEvidence(agent, { returned: false }), { review }), action, note, moment.now);
   if (signed) next = announce(next, 'review', outputRefOf(agent), moment);
   return announce(next, 'proceed', agent.gate.findings ? findingsRef(agent.row.agent_id) : null, moment);
 }

@@ -4,7 +4,7 @@ import { pausesMission } from '../halt';
 import type { Activity, AgentRecord, PermissionRequest, ProcessRef } from '../records';
 import { isFinished, saysWaitingForWork } from '../row';
 import { unanswered } from './delivery';
-import type { Delivery, Tracked } from './memory';
+import { isChecking, type Delivery, type Tracked } from './memory';
 import type { Need } from './needs';
 
 export interface WorkerFacts {
@@ -51,6 +51,8 @@ function unattended({ agent, need, gone, worker }: Situation): Condition | null 
 
 function attended({ agent, record, activity, requests, need, quietMs, now }: Situation): Condition {
   const { row, gate, changedAt } = agent;
+  if (gate && !gate.decision && isChecking(gate) && !requests.length)
+    return { state: 'checking', since: gate.openedAt };
   if (gate && !gate.decision) return { state: 'needs-you', since: gate.openedAt };
   const call = requests[0] ?? need;
   if (call) return { state: 'needs-you', since: call.at };

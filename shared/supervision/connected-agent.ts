@@ -67,7 +67,12 @@ function followRecord(known: Tracked | undefined, record: AgentRecord, pass: Pas
   };
   if (agent.gate || !record.gate || !output) return agent;
   const { id, label, openedAt } = record.gate;
-  const gate = { ...newGate(id, row, output, openedAt), label, decision: pass.savedDecision(row.agent_id, id) };
+  const gate = {
+    ...newGate(id, row, output, openedAt),
+    label,
+    evidence: pass.evidenceOf(record, agent.returns),
+    decision: pass.savedDecision(row.agent_id, id),
+  };
   pass.events.push(gateEvent(agent, gate, gate.decision ? 'sent' : 'open', pass.now));
   return { ...agent, gate };
 }

@@ -1,3 +1,4 @@
+import { NO_EVIDENCE } from '../evidence/evidence';
 import type { HistoryEntry } from '../history';
 import type { Note } from '../notes';
 import type { Row } from '../row';
@@ -24,6 +25,7 @@ export const gateEvent = (
   note: gate.decision?.note ?? '',
   review: gate.review,
   findings: gate.findings,
+  evidence: gate.evidence,
   outcome,
 });
 
@@ -43,6 +45,7 @@ export const plainEntry = (row: Row, id: string, at: number): HistoryEntry => ({
   note: '',
   review: null,
   findings: null,
+  evidence: NO_EVIDENCE,
   outcome: 'sent',
 });
 

@@ -1,11 +1,13 @@
 // What the supervisor remembers between reads and across restarts.
 import * as z from 'zod/mini';
+import { checksAreRunning, evidenceSchema, NO_EVIDENCE, type Evidence } from '../evidence/evidence';
 import { eachStored, format } from '../format';
 import { PHASES } from '../history';
 import { keyOf } from '../names';
 import { noteSchema } from '../notes';
-import { decisionSchema, tokenSchema } from '../records';
+import { decisionSchema, decisionToTwo, tokenSchema } from '../records';
 import { queueEntrySchema, rowSchema } from '../row';
+import { isObject } from '../validation';
 import { findingsSchema, reviewSchema } from '../verdict';
 
 const jobSchema = z.object({
@@ -42,6 +44,7 @@ const gateSchema = z.object({
   openedAt: z.number(),
   review: z.nullable(reviewSchema),
   findings: z.nullable(findingsSchema),
+  evidence: evidenceSchema,
   job: z.nullable(jobSchema),
   /** A job has been asked for here, so review on arrival leaves the gate alone. */
   attended: z.boolean(),
@@ -72,6 +75,8 @@ const trackSchema = z.object({
   skipped: z.array(z.int()),
   received: z.nullable(decisionSchema.shape.action),
   sentBack: z.nullable(z.object({ stage: z.int(), hash: z.string(), notes: z.string() })),
+  /** How often failed checks have sent its work back since the operator last decided. */
+  returns: z.int(),
   phase: z.nullable(z.enum(PHASES)),
   changedAt: z.number(),
 });
@@ -101,11 +106,19 @@ export const NO_MESSAGES = { waiting: [], last: 0 };
 export const MEMORY_FORMAT = format(
   z.object({ agents: z.array(z.discriminatedUnion('kind', [fileAgentSchema, connectedAgentSchema])) }),
   ({ agents }) => ({
-    agents: eachStored(agents, ({ run, ...rest }) => ({
+    agents: eachStored(agents, ({ run, gate, ...rest }) => ({
       ...rest,
       kind: run ? 'connected' : 'file',
       workId: run,
       messages: NO_MESSAGES,
+      returns: 0,
+      gate: isObject(gate)
+        ? {
+            ...gate,
+            evidence: NO_EVIDENCE,
+            decision: isObject(gate.decision) ? decisionToTwo(gate.decision) : gate.decision,
+          }
+        : gate,
     })),
   }),
 );
@@ -118,7 +131,13 @@ export interface Moment {
 export const withGate = <T extends Tracked>(agent: T, change: Partial<Gate> | Partial<NonNullable<T['gate']>>): T =>
   agent.gate ? { ...agent, gate: { ...agent.gate, ...change } } : agent;
 
+export const withEvidence = <T extends Tracked>(agent: T, change: Partial<Evidence>): T =>
+  agent.gate ? withGate(agent, { evidence: { ...agent.gate.evidence, ...change } }) : agent;
+
 export const withAgent = (memory: Memory, agent: Tracked): Memory =>
   new Map(memory).set(keyOf(agent.row.agent_id), agent);
 
 export const runningJob = (gate: Gate | null): Job | null => (gate?.job && gate.job.error === null ? gate.job : null);
+
+/** Its checks may yet send it back, so it is not the operator's to look at. */
+export const isChecking = ({ evidence }: Gate): boolean => checksAreRunning(evidence) || evidence.returned;

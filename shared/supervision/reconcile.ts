@@ -4,7 +4,7 @@ import { sourceOf, type AgentRecord } from '../records';
 import { isFinished } from '../row';
 import { reduceConnectedAgent } from './connected-agent';
 import { keepLastRow, reduceFileAgent } from './file-agent';
-import { runningJob, type Memory, type Tracked } from './memory';
+import { isChecking, runningJob, type Memory, type Tracked } from './memory';
 import type { Pass, World } from './tracking';
 
 function track(key: string, known: Tracked | undefined, pass: Pass): Tracked | undefined {
@@ -22,7 +22,7 @@ function track(key: string, known: Tracked | undefined, pass: Pass): Tracked | u
 
 function phaseOf({ kind, row, gate, hidden }: Tracked, record: AgentRecord | undefined, world: World): Phase {
   if (hidden || isFinished(row)) return 'ended';
-  if (gate && !gate.decision) return runningJob(gate) ? 'review' : 'waiting';
+  if (gate && !gate.decision) return runningJob(gate) || isChecking(gate) ? 'review' : 'waiting';
   if (kind === 'file' || !record) return 'working';
   if (!record.owner || world.isGone(record)) return 'ended';
   return record.halt && record.halt.cause !== 'not-enforced' ? 'waiting' : 'working';

@@ -1,4 +1,5 @@
 // What the reducers of both kinds of agent share: taking in a row, and opening and closing a gate.
+import { NO_EVIDENCE, type Evidence } from '../evidence/evidence';
 import type { HistoryEntry, HistoryEvent } from '../history';
 import { notesOf, type AgentRecord, type Decision } from '../records';
 import { shownStage, writtenAt, type Row } from '../row';
@@ -19,6 +20,8 @@ export interface World extends Moment {
   records: ReadonlyMap<string, AgentRecord>;
   isGone(record: AgentRecord): boolean;
   outputOf(row: Row, record: AgentRecord | null): OutputStamp;
+  /** What the app can see of a gate that has just opened. */
+  evidenceOf(record: AgentRecord, returns: number): Evidence;
   /** The decision file for a gate: it is written first, so it can be ahead of memory after a crash. */
   savedDecision(agentId: string, gateId: string): Decision | null;
 }
@@ -38,6 +41,7 @@ export const firstSight = (row: Row, now: number): FileAgent => ({
   skipped: [],
   received: null,
   sentBack: null,
+  returns: 0,
   phase: null,
   changedAt: now,
 });
@@ -52,11 +56,11 @@ function predecessorOf(last: Row, first: Row): Track['predecessor'] {
 
 /** What is remembered once `row` is accepted. `replaced`: the work under this id is known to be another's. */
 export function trackAfter(agent: Tracked, row: Row, print: string, now: number, replaced: boolean): Track {
-  const { passed, phase, predecessor, skipped, sentBack, received } = agent;
+  const { passed, phase, predecessor, skipped, sentBack, received, returns } = agent;
   const isNewWork = replaced || row.task !== agent.row.task || row.stage < agent.row.stage;
   const ofThisWork = isNewWork
-    ? { skipped: [], sentBack: null, received: null, predecessor: predecessorOf(agent.row, row) }
-    : { skipped, sentBack, received, predecessor };
+    ? { skipped: [], sentBack: null, received: null, returns: 0, predecessor: predecessorOf(agent.row, row) }
+    : { skipped, sentBack, received, returns, predecessor };
   const seen = [...agent.seen, print].slice(-ROWS_KEPT);
   return { ...ofThisWork, row, seen, passed, phase, mark: null, hidden: null, changedAt: now };
 }
@@ -70,10 +74,18 @@ export const newGate = (id: string, row: Row, { hash, modified }: OutputStamp, n
   openedAt: now,
   review: null,
   findings: null,
+  evidence: NO_EVIDENCE,
   job: null,
   attended: false,
   decision: null,
 });
+
+/** The version that the operator last sent back, until the stage is approved. They never saw one that a check returned. */
+function sentBackAfter({ kind, sentBack }: Tracked, gate: Gate, received: Decision | null): Track['sentBack'] {
+  if (received?.action === 'redo' && !gate.evidence.returned)
+    return { stage: gate.stage, hash: gate.hash, notes: notesOf(received) };
+  return received?.action === 'advance' && kind === 'connected' ? null : sentBack;
+}
 
 /** `letThrough`: the agent may have acted on a decision, whatever the outcome shows. */
 export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass: Pass, letThrough = false): T {
@@ -81,14 +93,15 @@ export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass
   if (!gate) return agent;
   pass.events.push(gateEvent(agent, gate, outcome, pass.now));
   const received = outcome === 'received' ? gate.decision : null;
+  const { returned } = gate.evidence;
   return {
     ...agent,
     gate: null,
+    returns: received ? (returned ? agent.returns + 1 : 0) : agent.returns,
     received: received?.action ?? null,
     passed: received || letThrough ? [...agent.passed, passKey(gate)].slice(-PASSED_KEPT) : agent.passed,
     skipped: outcome === 'skipped' ? [...new Set([...agent.skipped, gate.stage])] : agent.skipped,
-    sentBack:
-      received?.action === 'redo' ? { stage: gate.stage, hash: gate.hash, notes: notesOf(received) } : agent.sentBack,
+    sentBack: sentBackAfter(agent, gate, received),
   };
 }
 

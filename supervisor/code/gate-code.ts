@@ -1,7 +1,7 @@
 // The code of each open gate, read once and off the hot path: its counts and points for the card, its files for the pane.
 import type { CodeSummary, Point } from '../../shared/diff/views';
 import { keyOf } from '../../shared/names';
-import type { Tracked } from '../../shared/supervision/memory';
+import { withEvidence, type Tracked } from '../../shared/supervision/memory';
 import type { Agents } from '../agents';
 import type { Basics } from '../basics';
 import type { Patch } from './read-patch';
@@ -68,7 +68,12 @@ export class GateCode {
     const { problems, requestStep } = this.#basics;
     const settle = (patch: Patch | null): void => {
       entry.summary = patch && summaryOf(patch);
-      if (this.#entries.get(key) === entry) requestStep();
+      if (this.#entries.get(key) !== entry) return;
+      const now = this.#agents.memory.get(key);
+      const points = entry.summary?.points.map(({ file, text }) => `${file}: ${text}`) ?? [];
+      if (points.length && now?.gate?.hash === hash && !now.gate.decision)
+        this.#agents.store.put(withEvidence(now, { points }));
+      requestStep();
     };
     void problems.follow('code', entry.patch.then(settle));
     return entry;

@@ -12,6 +12,7 @@ import type { History } from '../../state/history';
 import { isAlive } from '../../state/processes';
 import { Agents } from '../agents';
 import type { Basics } from '../basics';
+import { CheckRunner } from '../checks/check-runner';
 import type { Clock } from '../clock';
 import { ProblemList } from '../problem-list';
 
@@ -21,12 +22,14 @@ export class MissionHost {
   readonly clock: Clock;
   readonly settings: () => Settings;
   readonly apiKey: () => string | null;
+  readonly checks: CheckRunner;
   readonly #agents: Agents;
   readonly #requestStep: () => void;
 
-  constructor(basics: Basics, agents: Agents, apiKey: () => string | null) {
+  constructor(basics: Basics, agents: Agents, checks: CheckRunner, apiKey: () => string | null) {
     ({ folder: this.folder, problems: this.problems, clock: this.clock, settings: this.settings } = basics);
     this.apiKey = apiKey;
+    this.checks = checks;
     this.#agents = agents;
     this.#requestStep = basics.requestStep;
   }

@@ -10,7 +10,7 @@ import { taskId, withTaskId } from '../../shared/mission/task';
 import type { BackendName } from '../../shared/payer';
 import { messageOf } from '../../shared/text';
 import { placeOf, readAssignment, writeAssignment } from '../../state/assignments';
-import { learnProject } from '../../state/projects';
+import { learnProject, savedProjectOf } from '../../state/projects';
 import { expandHome } from '../../state/settings-file';
 import { newId, removeFile } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
@@ -96,6 +96,7 @@ export async function adoption(
   const stages = Array.from({ length: row.total_stages }, (_, at) => ({
     label: (at + 1 === row.stage && row.stage_label.slice(0, 500)) || `Stage ${at + 1}`,
     gate: true,
+    run: savedProjectOf(workspace)?.settings.run ?? [],
   }));
   const agents = [{ id: agentId, domain: row.domain, task: row.task, stages }];
   const { mission, faults } = await inspectMission({ name: `Continuing ${agentId}`, workspace, agents }, os.homedir());
