@@ -145,13 +145,24 @@ test.describe('on the desktop', () => {
     const told = watchNotifications(desktop);
     const app = await launch();
     await expect.poll(() => app.native('isFocused')).toBe(true);
-    const rows = [waitingRow('A')];
-    const add = (...more) => box.seed((rows.push(...more), rows));
-    add();
-    await sleep(1500);
+    const rows = [];
+    // An output that is written again can be seen half written, and would then be a new gate.
+    const add = (...more) => {
+      for (const each of more) box.write(each.output_ref.replace('state/', ''), stageText('Work'));
+      box.write('agents.json', (rows.push(...more), rows));
+    };
+    const hide = async () => {
+      await app.native('close');
+      await expect.poll(() => app.native('isFocused')).toBe(false);
+    };
+    add(waitingRow('A'));
+    await expect(app.card('A')).toContainText('needs you');
+    // On the app's own timers, which fire in order however busy the machine is: its redraw, then its burst.
+    for (const ms of [200, 800])
+      await app.electron.evaluate((_electron, wait) => new Promise((resolve) => setTimeout(resolve, wait)), ms);
     expect(told()).toEqual([]);
 
-    await app.native('close');
+    await hide();
     add(waitingRow('B', { stage_label: '<b>Tom & Jerry</b>' }));
     await expect.poll(told).toEqual(['B needs you | Stage 1 of 3: &lt;b&gt;Tom &amp; Jerry&lt;/b&gt;']);
     await app.electron.evaluate(() => {
@@ -163,11 +174,12 @@ test.describe('on the desktop', () => {
     await app.press('B', 'Proceed');
     await expect.poll(() => displayed(desktop)).toBe(0);
 
-    await app.native('close');
-    add(waitingRow('C'), waitingRow('D'), waitingRow('E'));
-    await expect.poll(told).toHaveLength(2);
-    add(row('F', { status: 'error', error_msg: 'Boom' }));
+    await hide();
+    const failing = (id) => row(id, { status: 'error', error_msg: 'Boom' });
+    add(waitingRow('C'), waitingRow('D'), waitingRow('E'), failing('F'));
     await expect.poll(() => told().slice(1)).toEqual(['3 agents need you | C, D, E', 'F hit an error | Boom']);
+    add(failing('G'), failing('H'));
+    await expect.poll(() => told().slice(3)).toEqual(['2 agents failed | G: Boom; H: Boom']);
     box.write(
       'agents.json',
       rows.map((each) => ({ ...each, status: 'complete' })),

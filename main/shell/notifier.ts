@@ -4,7 +4,7 @@ import type { Card } from '../../shared/card';
 import type { Destination } from '../../shared/ipc';
 import type { SessionView } from '../../shared/sessions';
 import type { Settings } from '../../shared/settings';
-import { clip, duration, oneLine } from '../../shared/text';
+import { clip, duration, oneLine, someOf } from '../../shared/text';
 import { log } from '../../system/log';
 import { iconFile } from './icons';
 
@@ -89,13 +89,27 @@ export class Notifier {
     this.#planReminder();
   }
 
+  /** Calls that come together make one notification, but an error is never hidden among those who merely wait. */
   #notify(calls: Call[], prefix: string): void {
+    for (const failed of [false, true])
+      this.#show(
+        calls.filter((call) => call.failed === failed),
+        prefix,
+      );
+  }
+
+  #show(calls: Call[], prefix: string): void {
     const [first] = calls;
     if (!first || !this.#needs.settings().notifications || this.#needs.isFocused() || !Notification.isSupported())
       return;
     const agents = [...new Set(calls.map(({ who }) => who))];
-    const { title, body } =
-      agents.length === 1 ? first : { title: `${agents.length} agents need you`, body: agents.join(', ') };
+    const together = first.failed
+      ? {
+          title: `${agents.length} agents failed`,
+          body: calls.map(({ who, body }) => `${who}: ${clip(body, 60)}`).join('; '),
+        }
+      : { title: `${agents.length} agents need you`, body: someOf(agents) };
+    const { title, body } = agents.length === 1 ? first : together;
     const notification = new Notification({
       title: prefix + title,
       body: asPlainText(clip(oneLine(body), 200)),
