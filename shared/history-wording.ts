@@ -1,8 +1,8 @@
-import type { HistoryEntry } from './history';
+import type { HistoryEntry, Kind } from './history';
 import { duration } from './text';
 import { asksForRedo } from './verdict';
 
-const ACTIONS = {
+export const ACTIONS = {
   advance: 'Proceed',
   redo: 'Redo',
   stop: 'Stop',
@@ -25,9 +25,51 @@ export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {
   skipped: 'the agent left without approval',
 };
 
-export function decisionWords({ action, review }: HistoryEntry): string {
-  if (action === 'advance' && asksForRedo(review?.verdict)) return 'Proceed anyway';
-  return action ? ACTIONS[action] : 'No decision';
+export const KIND_WORDS: Record<Kind, string> = {
+  gate: 'Gates',
+  request: 'Requests',
+  message: 'Messages',
+  rule: 'Allowed by a rule',
+};
+
+export const OTHER_WORDS = {
+  anyway: 'Proceed anyway',
+  open: 'Waiting',
+  skipped: 'Skipped',
+  none: 'No decision',
+  closed: 'the gate was closed',
+  stage: 'Stage',
+};
+
+export function kindOf({ action }: HistoryEntry): Kind {
+  if (action === 'message' || action === 'reopen') return 'message';
+  if (action === 'allow' || action === 'grant' || action === 'deny' || action === 'answer') return 'request';
+  return action === 'rule' ? 'rule' : 'gate';
 }
 
-export const timeWaited = (entry: HistoryEntry): string => duration((entry.decidedAt ?? entry.at) - entry.openedAt);
+export function decisionWords({ action, review, outcome }: HistoryEntry): string {
+  if (outcome === 'skipped') return OTHER_WORDS.skipped;
+  if (action === 'advance' && asksForRedo(review?.verdict)) return OTHER_WORDS.anyway;
+  return action ? ACTIONS[action] : outcome === 'open' ? OTHER_WORDS.open : OTHER_WORDS.none;
+}
+
+export const outcomeWords = ({ action, outcome }: HistoryEntry): string =>
+  outcome === 'abandoned' && !action ? OTHER_WORDS.closed : OUTCOMES[outcome];
+
+/** Null where nobody waited for the operator, or still does. */
+export const timeWaited = (entry: HistoryEntry): string | null =>
+  ['message', 'rule'].includes(kindOf(entry)) || entry.outcome === 'open'
+    ? null
+    : duration((entry.decidedAt ?? entry.at) - entry.openedAt);
+
+/** What was decided and what came of it, after the decision's name: " after 5 min; received by the agent." */
+export function aftermath(entry: HistoryEntry): string {
+  const waited = timeWaited(entry);
+  return entry.outcome === 'open'
+    ? ' for your decision.'
+    : `${waited ? ` after ${waited}` : ''}; ${outcomeWords(entry)}.`;
+}
+
+/** What it was about. */
+export const subjectOf = (entry: HistoryEntry): string =>
+  kindOf(entry) === 'gate' ? `${OTHER_WORDS.stage} ${entry.stage}: ${entry.label}` : entry.label;

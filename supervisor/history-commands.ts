@@ -8,14 +8,15 @@ import { stageContentOf } from './pane-content';
 
 export function historyCommands({ clock }: Basics, history: () => History) {
   return {
-    searchHistory: ({ query, cursor, deep }: Request<'searchHistory'>) => history().search(query, cursor, deep),
+    searchHistory: ({ query, cursor, deep, kind }: Request<'searchHistory'>) =>
+      history().search(query, cursor, deep, kind),
     readTimeline: async ({ since }: Request<'readTimeline'>) =>
       timelineOf(await history().phases(), since, clock.now()),
     readHistoryContent({ hash }: Request<'readHistoryContent'>): StageContent {
       const content = history().content(hash);
       return content ? stageContentOf(content) : { problem: 'The copy of this content is missing or damaged.' };
     },
-    /** Returns how many gates were written. */
+    /** Returns how many entries were written. */
     exportHistory: async ({ file, ...request }: Request<'exportHistory'> & { file: string }): Promise<number> =>
       (await import('../state/history-export')).exportHistory(history(), file, request),
   };

@@ -1,6 +1,8 @@
 import { useState } from 'react';
-import type { HistoryEntry } from '../../shared/history';
-import { decisionWords, OUTCOMES, timeWaited } from '../../shared/history-wording';
+import { create } from 'zustand';
+import { dayWords, timeWords } from '../../shared/dates';
+import { KINDS, type HistoryEntry } from '../../shared/history';
+import { aftermath, decisionWords, KIND_WORDS, kindOf, subjectOf } from '../../shared/history-wording';
 import { plural } from '../../shared/text';
 import { act } from '../actions';
 import { FindingsBox, StageView, ReviewBox } from '../pane/sections';
@@ -8,35 +10,39 @@ import { useStore } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { Toggle } from '../ui/field';
 import { useReply } from '../ui/use-reply';
+import { EntryList, toneOf } from './entry-list';
 import { Timeline } from './timeline';
-import { entryKey, useSearch } from './use-search';
+import { entryKey, folds, useSearch, type Search } from './use-search';
 
-const WHEN = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' });
+/** It outlives a visit to another view. */
+const useSearched = create<Search>(() => ({ query: '', deep: false }));
+const { setState: change } = useSearched;
 
 function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
   const { value, current } = useReply('readHistoryContent', { hash: entry.hash });
-  const isMessage = entry.action === 'message' || entry.action === 'reopen';
+  const isMessage = kindOf(entry) === 'message';
   return (
     <>
-      <div className="pane-head">
-        <button className="back" onClick={onBack}>
-          ← History
-        </button>
-        <h2>
-          {entry.agentId} <span className="muted">· stage {entry.stage}</span>
+      <header className="entry-head">
+        <h2 dir="auto" tabIndex={0}>
+          {entry.task}
         </h2>
-      </div>
-      <div className="pane-body" tabIndex={0} role="group" aria-label="What was shown">
-        <p className="pane-task" dir="auto">
-          {entry.task} <span className="muted">· {entry.label}</span>
+        <button onClick={onBack}>Close</button>
+        <p className="muted">
+          {entry.agentId} ·{' '}
+          {!isMessage && (
+            <>
+              <bdi>{subjectOf(entry)}</bdi> ·{' '}
+            </>
+          )}
+          {dayWords(entry.at)}, {timeWords(entry.at)}
         </p>
+      </header>
+      <div className="pane-body" tabIndex={0} role="group" aria-label="What was shown">
         <div className="box">
           <p>
-            <strong>{decisionWords(entry)}</strong>
-            {entry.outcome === 'open'
-              ? ' yet'
-              : `${isMessage ? '' : ` after ${timeWaited(entry)}`}; ${OUTCOMES[entry.outcome]}`}
-            .
+            <strong className={`decision ${toneOf(entry)}`}>{decisionWords(entry)}</strong>
+            {aftermath(entry)}
           </p>
           {entry.note && (
             <p className="note" dir="auto">
@@ -58,8 +64,8 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
 }
 
 export function HistoryView() {
-  const [query, setQuery] = useState('');
-  const [deep, setDeep] = useState(false);
+  const search = useSearched();
+  const { query, deep, kind } = search;
   const [chosen, setChosen] = useState<string | null>(null);
   const gates = useStore(({ cards }) =>
     [...cards.values()]
@@ -69,27 +75,34 @@ export function HistoryView() {
       )
       .join(''),
   );
-  const { entries, damagedLines, newerLines, state, error, loadMore } = useSearch(query, deep, gates);
+  const { entries, damagedLines, newerLines, state, error, loadMore } = useSearch(search, gates);
   const entry = entries.find((each) => entryKey(each) === chosen);
   return (
-    <div className={`split-view${entry ? ' pane-only' : ''}`}>
+    <div className={`history split-view${entry ? ' pane-only' : ''}`}>
       <div className="toolbar">
         <input
           id="search"
           type="search"
           placeholder="Search history"
           aria-label="Search history"
+          maxLength={500}
           value={query}
-          onChange={({ target }) => setQuery(target.value)}
+          onChange={({ target }) => change({ query: target.value })}
         />
-        <Toggle label="Also search the outputs" checked={deep} onChange={setDeep} />
+        <Toggle label="Also search the outputs" checked={deep} onChange={(on) => change({ deep: on })} />
+        <div className="kinds" role="group" aria-label="Kind">
+          {[undefined, ...KINDS].map((each) => (
+            <button key={each ?? 'all'} aria-pressed={each === kind} onClick={() => change({ kind: each })}>
+              {each ? KIND_WORDS[each] : 'All'}
+            </button>
+          ))}
+        </div>
         <div className="buttons end">
-          <BusyButton onPress={() => act('exportHistory', { format: 'md', query, deep })}>Export Markdown</BusyButton>
-          <BusyButton onPress={() => act('exportHistory', { format: 'json', query, deep })}>Export JSON</BusyButton>
+          <BusyButton onPress={() => act('exportHistory', { format: 'md', ...search })}>Export Markdown</BusyButton>
+          <BusyButton onPress={() => act('exportHistory', { format: 'json', ...search })}>Export JSON</BusyButton>
         </div>
       </div>
-      <section className="history-list" aria-label="Gates">
-        {!query && <Timeline version={gates} />}
+      <section className="history-list" aria-label="Gates, requests and messages">
         {(error ?? damagedLines > 0) && (
           <p className="warning" role="alert">
             ⚠ {error ?? `Skipped ${plural(damagedLines, 'damaged line')} in the history file.`}
@@ -100,39 +113,41 @@ export function HistoryView() {
             ⚠ A newer AgenticOS wrote {plural(newerLines, 'line')} of this history. Update to read them.
           </p>
         )}
-        <ul>
-          {entries.map((each) => (
-            <li key={entryKey(each)}>
-              <button aria-current={each === entry || undefined} onClick={() => setChosen(entryKey(each))}>
-                <time className="muted">{WHEN.format(each.at)}</time>
-                <strong>{each.agentId}</strong>
-                <bdi>
-                  {each.stage}. {each.label}
-                </bdi>
-                <span>
-                  {each.review && <span className={`verdict ${each.review.verdict}`}>{each.review.verdict}</span>}
-                </span>
-                <span className={each.outcome === 'skipped' ? 'bad' : ''}>
-                  {each.outcome === 'skipped' ? '⚠ Skipped' : each.outcome === 'open' ? 'Waiting' : decisionWords(each)}
-                </span>
-                <span className="muted">{each.outcome !== 'open' && timeWaited(each)}</span>
-              </button>
-            </li>
-          ))}
-        </ul>
-        {state === 'more' && <button onClick={loadMore}>Show older</button>}
+        <EntryList
+          entries={entries}
+          fold={folds(search)}
+          chosen={chosen}
+          onChoose={(each) => setChosen(entryKey(each))}
+        />
+        {state === 'more' && (
+          <button className="older" onClick={loadMore}>
+            Show older
+          </button>
+        )}
         {state === 'searching' && <p className="nothing">Searching…</p>}
         {state === 'all' && !entries.length && (
-          <p className="nothing">
-            {query ? 'No gate matches.' : 'No gates yet. Each one is kept here, with what you were shown.'}
-          </p>
+          <div className="nothing">
+            {folds(search) ? (
+              'Nothing yet. Each gate, request and message is kept here, with what you were shown.'
+            ) : (
+              <>
+                <p>Nothing matches.</p>
+                <button className="link" onClick={() => change({ query: '', kind: undefined })}>
+                  Show everything
+                </button>
+              </>
+            )}
+          </div>
         )}
       </section>
       <section className="pane" aria-label="Reading pane">
         {entry ? (
           <Entry entry={entry} onBack={() => setChosen(null)} />
         ) : (
-          <p className="nothing">Choose a gate to see what was shown and decided.</p>
+          <div className="overview">
+            <Timeline version={gates} />
+            {entries.length > 0 && <p className="nothing">Choose an entry to see what was shown and decided.</p>}
+          </div>
         )}
       </section>
     </div>
