@@ -1,28 +1,37 @@
-import { useState } from 'react';
 import type { Card } from '../shared/card';
-import { BACKENDS, BOTH_CAN_PAY, payerName, payerWords } from '../shared/payer';
-import { act, ask } from './actions';
+import { LIMITS } from '../shared/limits';
+import { BACKENDS, BOTH_CAN_PAY, payerName } from '../shared/payer';
+import { faultOf, textUpTo } from '../shared/validation';
+import { act, oncePayerIsKnown, refOf } from './actions';
 import { closeDialog } from './dialogs/closing';
 import { Continue, RaiseCap } from './dialogs/continue';
 import { GrantRule } from './dialogs/grant';
 import { KEYS } from './keyboard';
-import { setDraft, useApp, useStore } from './store';
+import { get, noteKey, useStore } from './store';
 import { Field } from './ui/field';
 import { Modal } from './ui/modal';
+import { useDraft } from './ui/use-draft';
 import { usePayer } from './ui/use-payer';
 import { useReply } from './ui/use-reply';
 
 function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
-  const draftKey = `${job}:${card.id}`;
-  const text = useStore(({ drafts }) => drafts[draftKey] ?? '');
-  const payer = useApp((app) => app.payer);
-  const [file, setFile] = useState('');
+  const draftKey = `${job}:${noteKey(card.id)}`;
+  const [text, setText] = useDraft(draftKey);
+  const [picked, setFile] = useDraft(`file:${draftKey}`);
   const { value: files = [] } = useReply('listOutputs', { agentId: card.id });
+  const file = files.includes(picked) ? picked : '';
   const review = job === 'review';
+  const label = review ? 'Focus for the reviewer' : 'Question for the researcher';
+  const fault = faultOf(label, textUpTo(LIMITS.noteChars), text);
+  // The text stays a draft until it has really gone: "Who pays?" can be cancelled, and the gate can refuse.
+  async function send(): Promise<void> {
+    if (!(await act('ask', { ...refOf(card), kind: job, ask: text, file: file || null }))) return;
+    if (get().drafts[draftKey] === text) setText('');
+    setFile('');
+  }
   const submit = (): void => {
     closeDialog();
-    setDraft(draftKey, '');
-    ask(card, job, text, file || null);
+    void oncePayerIsKnown(() => void send(), false);
   };
   return (
     <Modal
@@ -30,12 +39,14 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
       onClose={closeDialog}
       submit={`Start ${job}`}
       onSubmit={submit}
+      disabled={fault !== null}
     >
       <Field
-        label={review ? 'Focus for the reviewer' : 'Question for the researcher'}
+        label={label}
+        fault={fault}
         hint={review ? 'Optional.' : 'Optional. With none, it checks the claims that matter most.'}
       >
-        <textarea rows={4} dir="auto" value={text} onChange={({ target }) => setDraft(draftKey, target.value)} />
+        <textarea rows={4} dir="auto" value={text} onChange={({ target }) => setText(target.value)} />
       </Field>
       {review && (
         <Field label="Another output file to read">
@@ -51,7 +62,7 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
         {review
           ? 'The output and code are sent to the model'
           : 'The output, without the code, is sent to a model that searches the web'}
-        , with likely secrets masked: {payerWords(payer)}.
+        , with likely secrets masked.
       </p>
     </Modal>
   );
@@ -65,7 +76,10 @@ function WhoPays({ onChosen }: { onChosen(): void }) {
   }
   return (
     <Modal title="Who pays?" onClose={closeDialog}>
-      <p>{BOTH_CAN_PAY} You are asked once; Settings can change it.</p>
+      <p>
+        {BOTH_CAN_PAY} The one you choose pays for reviews, research and the agents that the app starts. You can change
+        it in Settings.
+      </p>
       <div className="buttons">
         {BACKENDS.map((backend) => (
           <button key={backend} type="button" onClick={() => void choose(backend)}>

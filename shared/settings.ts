@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { spelled, typedBoolean, typedNumber } from './as-typed';
 import { BACKENDS } from './payer';
+import { DEFAULT_RUNNER } from './runners';
 import { between, textUpTo } from './validation';
 
 export const modelSchema = z
   .string()
-  .check(z.regex(/^\w[\w.:@/[\]-]{0,199}$/, 'expected a model name, such as claude-haiku-4-5-20251001'));
+  .check(z.regex(/^\w[\w.:@/[\]-]{0,199}$/, 'it must be a model name, such as claude-haiku-4-5-20251001'));
 
 const MINUTES_IN_WEEK = 7 * 24 * 60;
 
@@ -31,6 +32,33 @@ export const settingsSchema = z.object({
   startAtLogin: z.boolean(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
+
+export const apiKeySchema = z
+  .string()
+  .check(z.trim(), z.regex(/^[!-~]{0,1000}$/, 'it must be the key alone, with no spaces or accents'));
+
+/** What the window calls each setting. */
+export const SETTING_LABELS: Record<keyof Settings, string> = {
+  stateDir: 'State folder',
+  worktreeRoot: 'Worktree folder',
+  backend: 'Who pays',
+  claudePath: `${DEFAULT_RUNNER.name} path`,
+  reviewerModel: 'Reviewer model',
+  researcherModel: 'Researcher model',
+  reviewOnArrival: 'Review on arrival',
+  parallelJobs: 'Reviews at once',
+  parallelChecks: 'Gates checked at once',
+  checkMinutes: 'Time limit of a check',
+  contextWindow: 'Context window',
+  gateLimitMinutes: 'Gate limit',
+  quietMinutes: 'Quiet threshold',
+  showSessions: 'Show other sessions',
+  notifications: 'Notify me',
+  reminderMinutes: 'Reminder',
+  theme: 'Theme',
+  shortcut: 'Global shortcut',
+  startAtLogin: 'Start at login',
+};
 
 export const DEFAULT_SETTINGS: Settings = {
   stateDir: '',
@@ -59,7 +87,11 @@ export const DEFAULT_SETTINGS: Settings = {
 export function typedSetting(name: keyof Settings, value: unknown): unknown {
   const [sample, schema] = [DEFAULT_SETTINGS[name], settingsSchema.shape[name]];
   if (typeof value !== 'string') return value;
-  if (typeof sample === 'number') return typedNumber(value);
+  // Only a count of tokens is large enough for 400,000 or 400.000 to have one meaning.
+  if (name === 'contextWindow') return typedNumber(value.replace(/(?<=\d)[\s,._'](?=\d{3}(?!\d))/g, ''));
+  if (typeof sample === 'number') return Number(value) < 0 ? Number(value) : typedNumber(value);
   if (typeof sample === 'boolean') return typedBoolean(value);
-  return (schema instanceof z.ZodMiniEnum && spelled(schema.options.map(String), value)) || value.trim();
+  // Windows puts quotes around a path that it copies.
+  const text = value.trim().replace(/^"(.*)"$/, '$1');
+  return (schema instanceof z.ZodMiniEnum && spelled(schema.options.map(String), value)) || text;
 }

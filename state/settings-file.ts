@@ -10,15 +10,16 @@ import { DEFAULT_SETTINGS, settingsSchema, typedSetting, type Settings } from '.
 import { explain, isObject } from '../shared/validation';
 import { StateFolder } from './folder';
 import { causeOf, decodeText, readBytes, unlessMissing } from './read';
-import { newId, writeAtomic } from './write';
 
 const WINDOWS_FOLDER = 'C:\\ClaudeSkills\\AgenticOS\\state';
 const MAX_BYTES = 1024 * 1024;
-const SETTINGS_FORMAT = format(z.record(z.string(), z.unknown()));
+export const SETTINGS_FORMAT = format(z.record(z.string(), z.unknown()));
 const NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof Settings)[];
 
+export const settingNamed = (key: string): keyof Settings | undefined => spelled(NAMES, key);
+
 export const homeFile = (...names: string[]): string => path.join(os.homedir(), '.agenticos', ...names);
-const settingsFile = (): string => homeFile('settings.json');
+export const settingsFile = (): string => homeFile('settings.json');
 
 /** Encrypted by the app. The CLI can tell only that it is there. */
 export const keyFile = (): string => homeFile('api-key.bin');
@@ -26,51 +27,46 @@ export const hasSavedKey = (): boolean => fs.existsSync(keyFile());
 
 export interface LoadedSettings {
   settings: Settings;
-  /** Names what could not be read. Those values are the defaults. */
+  /** Names what could not be read. */
   problem: string | null;
   /** The file is a newer version's, so none of it was read. */
   newer: boolean;
 }
 
-/** People edit this file, so it is read leniently, value by value, and may leave out its version. */
-export function loadSettings(): LoadedSettings {
-  const settings: Record<string, unknown> = { ...DEFAULT_SETTINGS };
+/** Null if there is no file. */
+export function settingsText(): string | null {
+  const bytes = unlessMissing(() => readBytes(fs.realpathSync(settingsFile()), MAX_BYTES));
+  return bytes ? decodeText(bytes) : null;
+}
+
+/**
+ * People edit this file, so it is read leniently, value by value, and may leave out its version.
+ * `inUse` stands in for what cannot be read.
+ */
+export function loadSettings(inUse = DEFAULT_SETTINGS): LoadedSettings {
+  let settings: Record<string, unknown> = { ...DEFAULT_SETTINGS };
   const faults: string[] = [];
   let newer = false;
   try {
-    const bytes = unlessMissing(() => readBytes(fs.realpathSync(settingsFile()), MAX_BYTES));
-    const saved = bytes ? parseLooseJson(decodeText(bytes)) : {};
+    const text = settingsText();
+    const saved = text === null ? {} : parseLooseJson(text);
     if (!isObject(saved)) throw new Error('it does not hold a JSON object');
     for (const [key, value] of Object.entries(
       decode(SETTINGS_FORMAT, { ...saved, version: Number(saved.version) || 1 }),
     )) {
-      const name = spelled(NAMES, key);
+      const name = settingNamed(key);
       const parsed = name && settingsSchema.shape[name].safeParse(typedSetting(name, value));
-      if (name && parsed?.success) settings[name] = parsed.data;
-      else if (parsed?.error) faults.push(`${key}: ${explain(parsed.error)}`);
-      else if (key !== 'version') faults.push(`${key} is not a setting`);
+      if (name) settings[name] = parsed?.data ?? inUse[name];
+      if (parsed?.error) faults.push(`${key}: ${explain(parsed.error)}`);
+      else if (!name && key !== 'version') faults.push(`${key} is not a setting`);
     }
   } catch (error) {
+    settings = { ...inUse };
     newer = isNewerFormat(error);
     faults.push(causeOf(error));
   }
   const problem = faults.length ? `${settingsFile()}: ${faults.join('; ')}.` : null;
   return { settings: settings as Settings, problem, newer };
-}
-
-/**
- * Applies a change to the file as it stands, so that a hand edit is kept. Only what differs from the defaults is
- * written. A file with anything in it that was not understood is copied aside first.
- */
-export function saveSettings(change: Partial<Settings>): Settings {
-  const { settings: before, problem, newer } = loadSettings();
-  if (newer) throw new Error(problem ?? '');
-  if (problem) fs.copyFileSync(settingsFile(), homeFile(`settings-damaged-${newId()}.json`));
-  const settings = { ...before, ...change };
-  const chosen = NAMES.flatMap((name) => (settings[name] === DEFAULT_SETTINGS[name] ? [] : [[name, settings[name]]]));
-  const stored = { version: SETTINGS_FORMAT.version, ...Object.fromEntries(chosen) };
-  writeAtomic(settingsFile(), `${JSON.stringify(stored, null, 2)}\n`);
-  return settings;
 }
 
 /** A newer file may name another folder, and an agent that waited in the default one would not be seen. */

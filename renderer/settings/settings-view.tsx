@@ -1,179 +1,161 @@
-import { useState, type FormEvent } from 'react';
-import { create } from 'zustand';
-import { payerWords } from '../../shared/payer';
+import { useEffect, type FormEvent, type ReactNode } from 'react';
+import { payerName, type Payer } from '../../shared/payer';
 import { DEFAULT_RUNNER } from '../../shared/runners';
-import { typedSetting, type Settings } from '../../shared/settings';
 import { act, toast } from '../actions';
-import { useApp } from '../store';
+import { call } from '../bridge';
+import { get, useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
-import { Field, FolderInput, Toggle } from '../ui/field';
 import { usePayer } from '../ui/use-payer';
 import { Connection } from './connection';
+import { discard, save, useIsDirty, useUnsaved } from './edits';
+import { ApiKey, Choice, Folder, Switch, Text } from './fields';
 
-type Named<T> = { [Name in keyof Settings]: Settings[Name] extends T ? Name : never }[keyof Settings];
+const PAYERS = { auto: 'Whichever is available', api: 'My API key', claude: `My ${DEFAULT_RUNNER.name} login` };
+const THEMES = { system: 'Follow the system', dark: 'Dark', light: 'Light' };
 
-/** Unsaved edits, as typed. They outlive a visit to another view. */
-const useEdits = create<Partial<Record<keyof Settings, string | boolean>>>(() => ({}));
+function payerHint(payer: Payer | null): string {
+  if (!payer) return 'Checking…';
+  if (payer.kind === 'ready') return `Now ${payerName(payer.backend, payer.account)}.`;
+  return payer.kind === 'ask' ? 'Both are available, so you will be asked once.' : payer.help;
+}
 
-const KEY_SOURCES = {
-  saved: 'A key is saved, encrypted by the system.',
-  environment: 'ANTHROPIC_API_KEY is set. A saved key would outrank it.',
-};
+/** The operator may have signed in since, in a terminal. */
+function lookForPayer(): void {
+  if (get().app?.payer?.kind === 'none') void call('refreshPayer');
+}
 
-function ApiKey() {
-  const source = useApp((app) => app.keySource);
-  const [key, setKey] = useState('');
-  async function save(value: string): Promise<void> {
-    if (await act('saveKey', { key: value })) toast(value ? 'The key is saved.' : 'The key is removed.');
-    setKey('');
-  }
-  const buttons = (
-    <>
-      <BusyButton onPress={async () => (key.trim() ? save(key) : toast('Paste a key first.', true))}>
-        Save key
-      </BusyButton>
-      {source === 'saved' && <BusyButton onPress={() => save('')}>Remove key</BusyButton>}
-    </>
-  );
+function Group({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
   return (
-    <Field label="API key" hint={source ? KEY_SOURCES[source] : 'No key is set.'} beside={buttons}>
-      <input type="password" autoComplete="off" value={key} onChange={({ target }) => setKey(target.value)} />
-    </Field>
+    <section aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {about && <p className="muted">{about}</p>}
+      </header>
+      <div className="rows">{children}</div>
+    </section>
   );
+}
+
+function onSubmit(event: FormEvent): void {
+  event.preventDefault();
+  void save().then((saved) => saved && toast('Settings are saved.'));
 }
 
 export function SettingsView() {
   const { settings, stateDir, stateDirFixedBy } = useApp((app) => app);
   const payer = usePayer();
-  const edits = useEdits();
-  const dirty = Object.keys(edits).length > 0;
-  const edit = (name: keyof Settings, value: string | boolean): void => useEdits.setState({ [name]: value });
-  const bound = (name: Named<string | number>) => ({
-    value: String(edits[name] ?? settings[name]),
-    onChange: ({ target }: { target: { value: string } }) => edit(name, target.value),
-  });
-  const toggle = (name: Named<boolean>, label: string) => (
-    <Toggle
-      label={label}
-      checked={Boolean(edits[name] ?? settings[name])}
-      onChange={(checked) => edit(name, checked)}
-    />
-  );
-  const number = (name: Named<number>, label: string, hint: string) => (
-    <Field label={label} hint={hint}>
-      <input type="number" step="any" min={0} required {...bound(name)} />
-    </Field>
-  );
-
-  async function save(): Promise<boolean> {
-    const typed = Object.entries(edits).map(([name, value]) => [name, typedSetting(name as keyof Settings, value)]);
-    const saved = await act('saveSettings', Object.fromEntries(typed) as Partial<Settings>);
-    if (saved) useEdits.setState({}, true);
-    return saved;
-  }
-  function onSubmit(event: FormEvent): void {
-    event.preventDefault();
-    void save().then((saved) => saved && toast('Settings are saved.'));
-  }
+  const dirty = useIsDirty();
+  const refused = useUnsaved(({ faults }) => Object.values(faults).some(Boolean));
+  useEffect(() => {
+    lookForPayer();
+    window.addEventListener('focus', lookForPayer);
+    return () => window.removeEventListener('focus', lookForPayer);
+  }, []);
 
   return (
     <form className="page settings" aria-label="Settings" onSubmit={onSubmit}>
       <div className="page-body">
-        <fieldset>
-          <legend>Reviewer and researcher</legend>
-          <Field
-            label="Back end"
-            hint={payer?.kind === 'none' ? payer.help : `Now: ${payerWords(payer)}. Mission workers use it too.`}
-          >
-            <select {...bound('backend')}>
-              <option value="auto">Whichever is available</option>
-              <option value="api">API key</option>
-              <option value="claude">{DEFAULT_RUNNER.name} login</option>
-            </select>
-          </Field>
+        <Group title="Account" about="For reviews, research, and the agents that the app starts.">
+          <Choice name="backend" options={PAYERS} hint={payerHint(payer)} />
           <ApiKey />
-          <div className="row">
-            <Field label="Reviewer model">
-              <input required {...bound('reviewerModel')} />
-            </Field>
-            <Field label="Researcher model">
-              <input required {...bound('researcherModel')} />
-            </Field>
-          </div>
-          {number('parallelJobs', 'Jobs at once', 'Further reviews wait their turn.')}
-          {toggle('reviewOnArrival', 'Review on arrival: spend tokens on every gate as it opens')}
-          <div className="buttons">
-            <BusyButton onPress={async () => (!dirty || (await save())) && act('testReviewer')}>
+          <div className="action">
+            <small>Sends one tiny review, to see that it all works.</small>
+            <BusyButton onPress={async () => (await save()) && act('testReviewer')}>
               {dirty ? 'Save and test' : 'Test'}
             </BusyButton>
-            <small>Sends one tiny review.</small>
           </div>
-        </fieldset>
-        <fieldset>
-          <legend>Agents</legend>
-          <FolderInput
-            label="State folder"
-            value={bound('stateDir').value}
+        </Group>
+        <Group title={DEFAULT_RUNNER.name} about="Connect it to supervise agents in your own terminals.">
+          <Connection claudePath={settings.claudePath} />
+          <Text
+            name="claudePath"
+            placeholder="Search the usual places"
+            hint="Only needed if it is installed in an unusual place."
+          />
+          <Switch name="showSessions" hint="A small card for each session that is not supervised." />
+        </Group>
+        <Group title="Gates" about="Where an agent stops until you decide.">
+          <Text
+            name="parallelChecks"
+            unit="gates"
+            hint="How many run their checks together. The rest wait their turn."
+          />
+          <Text
+            name="checkMinutes"
+            unit="minutes"
+            hint="For each command. One that takes longer is stopped, and has failed."
+          />
+          <Text
+            name="gateLimitMinutes"
+            unit="minutes"
+            hint="A gate with no decision by then fails. 0 waits for ever."
+          />
+        </Group>
+        <Group title="Reviews and research" about="A second opinion at a gate.">
+          <Text name="reviewerModel" hint="Reads the output and the code." />
+          <Text name="researcherModel" hint="Checks claims on the web." />
+          <Text name="parallelJobs" unit="reviews" hint="Research counts too. The rest wait their turn." />
+          <Switch name="reviewOnArrival" hint="Starts a review as each gate opens, which spends tokens." />
+        </Group>
+        <Group title="Agents">
+          <Text
+            name="contextWindow"
+            unit="tokens"
+            hint="How much an agent keeps in mind. A model's own window is used if it is smaller."
+          />
+          <Text
+            name="quietMinutes"
+            unit="minutes"
+            hint="An agent with no sign of work for this long is marked quiet."
+          />
+          <Folder name="worktreeRoot" hint="Where new tasks and missions get their own copies of a project." />
+          <Folder
+            name="stateDir"
             placeholder={stateDir}
-            onChange={(value) => edit('stateDir', value)}
             hint={
               stateDirFixedBy
-                ? `${stateDirFixedBy} outranks this, and names ${stateDir}.`
-                : 'Leave it empty for the default.'
+                ? `Not used now: the app was started with ${stateDirFixedBy}.`
+                : 'Where agents and the app exchange their files. Leave it empty for the default.'
             }
           />
-          <FolderInput
-            label="Worktree folder"
-            value={bound('worktreeRoot').value}
-            onChange={(value) => edit('worktreeRoot', value)}
-            hint="New missions make their worktrees here."
+        </Group>
+        <Group title="Notifications">
+          <Switch name="notifications" hint="When an agent needs you or fails, unless you are in this window." />
+          <Text
+            name="reminderMinutes"
+            unit="minutes"
+            hint="Tells you again while an agent still waits. 0 turns it off."
           />
-          {number(
-            'contextWindow',
-            'Context window',
-            "Tokens that an agent works within. A model's own window is used if it is smaller.",
-          )}
-          {toggle('showSessions', 'Show small cards for sessions that are not supervised')}
-          <div className="row">
-            {number('gateLimitMinutes', 'Gate limit', 'Minutes until a gate fails. 0 waits for ever.')}
-            {number('quietMinutes', 'Quiet threshold', 'Minutes with no sign of work.')}
+        </Group>
+        <Group title="App">
+          <Choice name="theme" options={THEMES} />
+          <Text
+            name="shortcut"
+            placeholder="None"
+            hint="Opens this window from any program. Write it like Ctrl+Alt+Space."
+          />
+          <Switch name="startAtLogin" hint="It waits in the tray, with no window." />
+          <div className="action">
+            <small>Lets you type the agenticos command in any terminal.</small>
+            <BusyButton onPress={() => act('installCommand')}>Put agenticos on PATH</BusyButton>
           </div>
-          <Field label={`${DEFAULT_RUNNER.name} path`} hint="Leave it empty to search the usual places.">
-            <input {...bound('claudePath')} />
-          </Field>
-          <Connection claudePath={settings.claudePath} />
-        </fieldset>
-        <fieldset>
-          <legend>Notifications</legend>
-          {toggle('notifications', 'Notify me when an agent needs me or fails')}
-          {number('reminderMinutes', 'Reminder', 'Minutes until you are told again. 0 turns it off.')}
-        </fieldset>
-        <fieldset>
-          <legend>App</legend>
-          <Field label="Theme">
-            <select {...bound('theme')}>
-              <option value="system">Follow the system</option>
-              <option value="dark">Dark</option>
-              <option value="light">Light</option>
-            </select>
-          </Field>
-          <Field label="Global shortcut" hint="Opens the window. Empty turns it off.">
-            <input {...bound('shortcut')} />
-          </Field>
-          {toggle('startAtLogin', 'Start at login, in the tray')}
-          <div className="buttons">
+          <div className="action">
+            <small>Closing the window leaves the app running in the tray.</small>
             <BusyButton onPress={() => act('openLogs')}>Open logs</BusyButton>
             <BusyButton onPress={() => act('quit')}>Quit AgenticOS</BusyButton>
           </div>
-        </fieldset>
+        </Group>
       </div>
       <div className="page-foot buttons">
-        <button className="primary">Save settings</button>
+        <span className={refused ? 'bad' : 'muted'} role="status">
+          {refused ? 'Not saved yet: see the fields marked in red.' : dirty && 'You have unsaved changes.'}
+        </span>
         {dirty && (
-          <button type="button" onClick={() => useEdits.setState({}, true)}>
+          <button type="button" onClick={discard}>
             Discard changes
           </button>
         )}
+        <button className={dirty ? 'primary' : undefined}>Save settings</button>
       </div>
     </form>
   );
