@@ -37,14 +37,14 @@ function ArchiveItem({ archive, onChange }: { archive: ArchiveView; onChange(): 
           </span>
         </span>
         <div className="buttons end">
-          <BusyButton onPress={() => act('openArchive', { archiveId })}>Open</BusyButton>
+          <BusyButton onPress={() => act('openArchive', { archiveId })}>Open folder</BusyButton>
           <BusyButton onPress={() => runAgain(archiveId)}>Run again</BusyButton>
         </div>
       </div>
       {worktrees.map((kept) => (
         <div key={kept.dir} className="archive-line">
           <span className="muted">
-            Kept <code>{kept.dir}</code>, as {kept.why}.
+            The worktree <code>{kept.dir}</code> was kept because {kept.why}.
           </span>
           <div className="buttons end">
             <button onClick={() => remove(kept)}>Remove worktree…</button>

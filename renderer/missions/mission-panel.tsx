@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { LandingChoice } from '../../shared/mission/landing';
 import type { MemberView, MissionView } from '../../shared/mission/views';
-import { payerName } from '../../shared/payer';
 import { dollars } from '../../shared/text';
 import { act, confirm, continueAgent, stop, toast } from '../actions';
 import { goTo, useStore } from '../store';
@@ -41,7 +40,7 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
   const [logOpen, setLogOpen] = useState(false);
   const copy = async (): Promise<unknown> =>
     (await act('copyBrief', { agentId })) &&
-    toast(`Copied. Paste it into a connected session; ${agentId} is now yours to run.`);
+    toast(`Copied. Paste it into an agent in your own terminal. The app will not start ${agentId} itself.`);
   return (
     <li aria-label={agentId}>
       <div className="member">
@@ -50,7 +49,7 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
         <span className={state === 'halted' ? 'bad' : 'muted'}>{memberWords(member, mission.state !== 'running')}</span>
         <span>{dollars(member.costUsd)}</span>
         <div className="buttons end">
-          {card && <button onClick={() => goTo(agentId)}>Card</button>}
+          {card && <button onClick={() => goTo(agentId)}>Show agent</button>}
           {card &&
             (card.canStop || card.gate?.answers.includes('stop')) &&
             state !== 'halted' &&
@@ -117,12 +116,12 @@ export function MissionPanel({ mission }: { mission: MissionView }) {
         </div>
       </div>
       <p className="muted">
-        <code>{mission.workspace}</code> ·{' '}
-        {mission.backend ? `paid by ${payerName(mission.backend, mission.paidBy)}` : 'runs in your own terminals'}
+        <code>{mission.workspace}</code>
+        {!mission.backend && ' · runs in your own terminals'}
       </p>
       {mission.workspaceMissing && (
         <div className="box problem buttons">
-          <span>The workspace is no longer there.</span>
+          <span>Its workspace folder has been moved or deleted.</span>
           <BusyButton onPress={() => act('findWorkspace', { missionId })}>Find workspace…</BusyButton>
         </div>
       )}

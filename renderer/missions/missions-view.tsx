@@ -40,8 +40,8 @@ export function MissionsView() {
           ))}
         {!missions.length && (
           <p className="nothing">
-            A mission is a team of agents with their stages, gates and dependencies. Launch one, and its workers report
-            here.
+            A mission is a team of agents on one project. You say what each does, in what order, and where it stops for
+            your approval. For a single agent, use New task.
           </p>
         )}
         <Archives version={missions.length} />
