@@ -119,7 +119,7 @@ test('erased, rolled-back, dismissed and reset rows, and an agent that walks pas
   box.write('agents.json', []);
   await expect(app.page.getByRole('article')).toHaveText([/WAITER/]);
   await app.click('History');
-  await expect(app.page.getByRole('button', { name: /A 1\..*Skipped/ })).toBeVisible();
+  await expect(app.page.getByRole('button', { name: /A · Stage 1.*Skipped/ })).toBeVisible();
 });
 
 test('a dead waiter is shown as gone, also after a restart, and its decision waits for it', async ({ box, launch }) => {

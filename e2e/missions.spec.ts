@@ -82,7 +82,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     expect([early, foreign, skip]).toEqual(
       [/start tool before anything/, /may edit only api/, /needs the operator's approval/].map(expect.stringMatching),
     );
-    await member(app, 'AGENT-01').getByRole('button', { name: 'Card' }).click();
+    await member(app, 'AGENT-01').getByRole('button', { name: 'Show agent' }).click();
     await page.getByRole('tab', { name: 'Code' }).click();
     await expect(app.pane()).toContainText(
       /Check: Authentication runs first.*api\/sync.js.*new file.*\+export const sync = "first"/s,

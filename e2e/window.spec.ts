@@ -188,6 +188,11 @@ test('history keeps each gate through Dismiss and a restart, and searches and ex
   await expect(
     app.page.getByRole('img', { name: /AGENT-01: .* working, .* waiting for you, .* in review/ }),
   ).toBeVisible();
+  await app.click('Messages');
+  await expect(gates).toHaveCount(0);
+  await app.click('Show everything');
+  await app.page.getByLabel('Search history').fill(`proceed ${new Date().getFullYear()}`);
+  await expect(gates).toHaveText([/Proceed/]);
   await app.page.getByLabel('Search history').fill('NUMBAT wombat');
   await expect(gates).toHaveCount(1);
   await gates.click();
@@ -221,7 +226,7 @@ test('settings are validated, saved and take effect; a damaged file is kept asid
   await app.click('Settings');
   await page.getByLabel('Context window').fill('5');
   await app.click('Save settings');
-  await expect(page.getByText(/contextWindow: it must be at least 10000/)).toBeVisible();
+  await expect(page.getByText('Context window must be at least 10000.')).toBeVisible();
   await page.getByLabel('Context window').fill('150000');
   await page.getByLabel('Theme').selectOption('dark');
   await page.getByLabel('State folder').fill(box.state);
@@ -347,8 +352,9 @@ for (const theme of ['dark', 'light']) {
     await check('waited longest');
     await app.page.keyboard.press('Escape');
     await app.click('History');
-    await app.page.getByRole('button', { name: /AGENT-01/ }).click();
     await check('Where the time went');
+    await app.page.getByRole('button', { name: /AGENT-01/ }).click();
+    await check('for your decision');
     await app.click('Settings');
     await check('Reviewer model');
     await launchMission(

@@ -39,7 +39,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
         defaultPath: `agenticos-history.${request.format}`,
       });
       if (canceled) return null;
-      return `Exported ${plural(await commands.exportHistory({ ...request, file: filePath }), 'gate')} to ${filePath}.`;
+      return `Exported ${plural(await commands.exportHistory({ ...request, file: filePath }), 'item')} to ${filePath}.`;
     },
 
     async saveSettings(change) {
@@ -52,6 +52,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
         throw error;
       }
     },
+    solveProblem: ({ id }) => application.solveProblem(id),
     saveKey: ({ key }) => preferences.saveKey(key),
     testReviewer: () => preferences.refreshPayer().then(() => commands.testReviewer()),
     refreshPayer: async () => void (await preferences.refreshPayer()),

@@ -48,6 +48,7 @@ function begin(): void {
   const window = new MainWindow((reason) =>
     application.supervisor.commands.notice({
       text: `The window crashed (${reason}) and was reloaded. No decision was lost.`,
+      passing: true,
     }),
   );
   const show = (destination?: Destination): void => window.show(destination);
@@ -76,6 +77,7 @@ function begin(): void {
     if (stateDir && stateDir !== application.state.stateDir) {
       application.supervisor.commands.notice({
         text: `This Command Center supervises ${application.state.stateDir}. Quit it first to open ${stateDir}.`,
+        passing: true,
       });
     }
   };
@@ -91,6 +93,7 @@ function begin(): void {
   );
   open({ ...launch, stateDir: undefined, hidden: launch.hidden || startedAtLogin() });
   void application.supervisor.start();
+  application.followSettingsFile(applySettings);
   guardQuit(application, window);
   app.on('second-instance', (_event, _argv, _cwd, data) => open(data as typeof launch));
   app.on('activate', () => show());

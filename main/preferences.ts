@@ -4,35 +4,42 @@ import fs from 'node:fs';
 import type { Backend } from '../adapters/backend';
 import { findKeySource, findPayer } from '../adapters/payers';
 import { backendFor } from '../adapters/registry';
+import type { Problem } from '../shared/card';
 import { addKnownSecret } from '../shared/known-secrets';
 import { BOTH_CAN_PAY, type Payer } from '../shared/payer';
 import type { Settings } from '../shared/settings';
-import { hasSavedKey, keyFile, loadSettings, saveSettings } from '../state/settings-file';
+import { hasSavedKey, keyFile, loadSettings, type LoadedSettings } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
 import { adoptLoginEnvironment, environmentKey } from '../system/environment';
 
 export class Preferences {
-  settings: Settings;
-  problem: string | null;
   /** Null until someone needs to know: finding out starts a program. */
   payer: Payer | null = null;
   keySource = findKeySource();
   readonly #onChange: () => void;
+  #loaded: LoadedSettings;
   #checking: Promise<Payer> | null = null;
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
-    const { settings, problem, newer } = loadSettings();
-    this.settings = settings;
-    this.problem =
-      problem &&
-      `${problem} Defaults stand in for what could not be read.${newer ? '' : ' Saving Settings keeps the file aside.'}`;
+    this.#loaded = loadSettings();
   }
 
-  save(change: Partial<Settings>): void {
-    const settings = saveSettings(change);
-    const payerChanged = settings.backend !== this.settings.backend || settings.claudePath !== this.settings.claudePath;
-    [this.settings, this.problem] = [settings, null];
+  get settings(): Settings {
+    return this.#loaded.settings;
+  }
+
+  get problem(): Problem | null {
+    const { problem, newer } = this.#loaded;
+    const text = `${problem} What could not be read is ignored.`;
+    return problem ? { id: 'settings', text, ...(!newer && { action: 'repair' }) } : null;
+  }
+
+  /** Reads the file again, after a save or a hand edit. */
+  reload(): void {
+    const before = this.settings;
+    this.#loaded = loadSettings(before);
+    const payerChanged = before.backend !== this.settings.backend || before.claudePath !== this.settings.claudePath;
     if (payerChanged) void this.refreshPayer();
     this.#onChange();
   }

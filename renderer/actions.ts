@@ -9,10 +9,18 @@ import { get, noteKey, set, setDraft } from './store';
 
 export const toast = (text: string, failed = false): void => set({ toast: { text, failed } });
 
+/** An earlier refusal is out of date once something that the operator did after it has worked. */
+async function clearingRefusal<T>(work: Promise<T>): Promise<T> {
+  const earlier = get().toast;
+  const result = await work;
+  if (earlier?.failed && get().toast === earlier) set({ toast: null });
+  return result;
+}
+
 /** Calls a verb and shows its refusal, or the sentence that it answers with. Resolves to whether it worked. */
 export async function act<V extends Verb>(verb: V, ...request: Arguments<V>): Promise<boolean> {
   try {
-    const reply: unknown = await call(verb, ...request);
+    const reply: unknown = await clearingRefusal(call(verb, ...request));
     if (typeof reply === 'string') toast(reply);
     return true;
   } catch (error) {
@@ -30,7 +38,8 @@ async function withNote({ id }: Card, send: (note: string) => Promise<unknown>):
   if (note && get().drafts[noteKey(id)] === note) setDraft(noteKey(id), '');
 }
 
-const orToast = (sending: Promise<void>): void => void sending.catch((error: unknown) => toast(messageOf(error), true));
+const orToast = (sending: Promise<void>): void =>
+  void clearingRefusal(sending).catch((error: unknown) => toast(messageOf(error), true));
 
 export const answer = (card: Card, choice: Answer): void =>
   orToast(withNote(card, (note) => call('answer', { ...refOf(card), answer: choice, note })));

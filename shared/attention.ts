@@ -28,17 +28,19 @@ export interface Call {
   body: string;
   /** An agent is held up until the operator answers, so it is worth a reminder. */
   waits: boolean;
+  failed: boolean;
 }
 
 export function callsOf(card: Card): Call[] {
   const { gate, need, state } = card;
-  const call = (key: string, what: string, body: string): Call => ({
+  const call = (key: string, what: string, body: string, failed = false): Call => ({
     key: `${card.id}/${key}`,
     agentId: card.id,
     who: card.id,
     title: `${card.id} ${what}`,
     body,
     waits: needsYou(card),
+    failed,
   });
   const place = card.project ? ` (in ${folderName(card.project)})` : '';
   const calls = card.requests.map(({ id, tool, gist, asks }) =>
@@ -46,12 +48,13 @@ export function callsOf(card: Card): Call[] {
   );
   // A turn that ends and then takes its process with it is one piece of news.
   const halted = need && `halt/${need.at}`;
-  if (state === 'error') calls.push(call(halted ?? `error/${card.error}`, 'hit an error', card.error ?? ''));
-  else if (state === 'gone') calls.push(call(halted ?? 'gone', 'has lost its process', need?.text || card.task));
+  if (state === 'error') calls.push(call(halted ?? `error/${card.error}`, 'hit an error', card.error ?? '', true));
+  else if (state === 'gone') calls.push(call(halted ?? 'gone', 'has lost its process', need?.text || card.task, true));
   else if (gate && !gate.sent) {
     calls.push(call(gate.id, 'needs you', `Stage ${card.stage} of ${card.totalStages}: ${card.stageLabel}`));
   } else if (gate?.canResend) calls.push(call(`${gate.id}/lost`, 'has not acted on your decision', card.task));
-  else if (need && halted) calls.push(call(halted, NEED_WORDS[need.cause].says, need.text || card.task));
+  else if (need && halted)
+    calls.push(call(halted, NEED_WORDS[need.cause].says, need.text || card.task, need.cause === 'error'));
   return calls;
 }
 
@@ -61,5 +64,7 @@ export const sessionsWaiting = (sessions: SessionView[]): SessionView[] =>
 export function callsOfSession({ id, project, why, since, overdue }: SessionView): Call[] {
   const who = `A session in ${folderName(project)}`;
   const title = `${who} needs you in its terminal`;
-  return overdue ? [{ key: `session ${id}/${since}`, agentId: null, who, title, body: why, waits: false }] : [];
+  return overdue
+    ? [{ key: `session ${id}/${since}`, agentId: null, who, title, body: why, waits: false, failed: false }]
+    : [];
 }

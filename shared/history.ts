@@ -5,6 +5,10 @@ import { findingsSchema, reviewSchema } from './verdict';
 export const PHASES = ['working', 'waiting', 'review', 'ended'] as const;
 export type Phase = (typeof PHASES)[number];
 
+/** `rule` is a request that a rule allowed, with nobody asked. */
+export const KINDS = ['gate', 'request', 'message', 'rule'] as const;
+export type Kind = (typeof KINDS)[number];
+
 const common = { at: z.number(), agentId: z.string() };
 
 /** All that is known of one gate, permission prompt or message. A later entry with the same id replaces an earlier one. */

@@ -1,7 +1,7 @@
 // The contract between the window and the main process. A verb missing on either side fails to compile.
 import * as z from 'zod/mini';
 import { ANSWERS, type Card, type PaneContent, type Problem, type StageContent } from './card';
-import type { HistoryPage } from './history';
+import { KINDS, type HistoryPage } from './history';
 import type { Verb } from './ipc-names';
 import type { Step } from './journal';
 import { LIMITS } from './limits';
@@ -14,7 +14,7 @@ import type { Project, ProjectSettings } from './projects';
 import { tokenSchema } from './records';
 import type { ConnectionState } from './runners';
 import type { SessionView } from './sessions';
-import { settingsSchema, type Settings } from './settings';
+import { apiKeySchema, settingsSchema, type Settings } from './settings';
 import type { Timeline } from './timeline';
 import { between, textUpTo } from './validation';
 
@@ -27,6 +27,7 @@ const gate = { agentId, gateId: tokenSchema, hash };
 const mission = z.object({ missionId: tokenSchema });
 const member = z.object({ missionId: tokenSchema, agentId });
 const folder = z.object({ folder: textUpTo(4096) });
+const search = { query: textUpTo(500), deep: z.boolean(), kind: z.optional(z.enum(KINDS)) };
 const archive = { archiveId: textUpTo(255) };
 /** `fileId` stands for a file that the operator picked; the window never names a path to read or write. */
 const draft = { mission: z.unknown(), fileId: z.nullable(tokenSchema) };
@@ -62,14 +63,12 @@ export const REQUESTS = {
   readRedoDiff: agent,
   listOutputs: agent,
   solveProblem: z.object({ id: textUpTo(500) }),
-  searchHistory: z.object({ query: textUpTo(500), cursor: z.nullable(z.int().check(z.gte(0))), deep: z.boolean() }),
+  searchHistory: z.object({ ...search, cursor: z.nullable(z.int().check(z.gte(0))) }),
   readHistoryContent: z.object({ hash }),
   readTimeline: z.object({ since: z.number() }),
-  exportHistory: z.object({ format: z.enum(['md', 'json']), query: textUpTo(500), deep: z.boolean() }),
+  exportHistory: z.object({ ...search, format: z.enum(['md', 'json']) }),
   saveSettings: z.partial(settingsSchema),
-  saveKey: z.object({
-    key: z.string().check(z.trim(), z.regex(/^[!-~]{0,1000}$/, 'an API key has no spaces or accents')),
-  }),
+  saveKey: z.object({ key: apiKeySchema }),
   testReviewer: nothing,
   refreshPayer: nothing,
   connect: nothing,

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
-import { decisionWords, OUTCOMES, timeWaited } from '../shared/history-wording';
+import { aftermath, decisionWords } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
 import { keyOf } from '../shared/names';
 import { fenced, timestamp } from '../shared/text';
@@ -16,7 +16,7 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null): string {
     text ? `### ${title}\n\n${fenced(text, language)}\n\n` : '';
   return [
     `## \`${entry.agentId.replace(/[`\n]/g, '')}\`, stage ${entry.stage}: ${decisionWords(entry)}\n\n`,
-    `Opened ${timestamp(entry.openedAt)}; waited ${timeWaited(entry)}; ${OUTCOMES[entry.outcome]}.\n\n`,
+    `Opened ${timestamp(entry.openedAt)}. ${decisionWords(entry)}${aftermath(entry)}\n\n`,
     part('Task and stage', `${entry.task}\n${entry.label}`),
     part('Note', entry.note),
     part(`Verdict: ${review?.verdict}`, review && `${review.notes}\n\nBy ${review.by}.`),
@@ -30,7 +30,7 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null): string {
 export async function exportHistory(
   history: History,
   file: string,
-  { format, query, deep }: Request<'exportHistory'>,
+  { format, query, deep, kind }: Request<'exportHistory'>,
   only?: { since: number; keys: Set<string> },
 ): Promise<number> {
   const written = new Set<string>();
@@ -38,7 +38,7 @@ export async function exportHistory(
     yield format === 'md' ? '# AgenticOS history\n\n' : '[';
     let cursor: number | null = null;
     do {
-      const page = history.search(query, cursor, deep);
+      const page = history.search(query, cursor, deep, kind);
       let chunk = '';
       // What an earlier version stored was not masked.
       for (const entry of page.entries.map(maskedThroughout)) {

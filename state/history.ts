@@ -3,7 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { decode, encode, format, isNewerFormat } from '../shared/format';
-import { EVENT_FORMAT, type HistoryEvent, type HistoryPage, type PhaseEvent } from '../shared/history';
+import {
+  EVENT_FORMAT,
+  type HistoryEntry,
+  type HistoryEvent,
+  type HistoryPage,
+  type Kind,
+  type PhaseEvent,
+} from '../shared/history';
+import { matcherFor } from '../shared/history-search';
 import type { StateFolder } from './folder';
 import type { GateContent } from './gate-content';
 import { peekPrivate, writePrivate } from './private-file';
@@ -33,8 +41,10 @@ function parseEvent(line: string): HistoryEvent | { type: 'newer' | 'damaged' } 
 export class History {
   readonly #dir: string;
   readonly #log: string;
+  readonly #asItStands: (entry: HistoryEntry) => HistoryEntry;
 
-  constructor(folder: StateFolder) {
+  constructor(folder: StateFolder, asItStands = (entry: HistoryEntry) => entry) {
+    this.#asItStands = asItStands;
     this.#dir = folder.dir('history');
     this.#log = path.join(this.#dir, 'events.jsonl');
   }
@@ -68,28 +78,26 @@ export class History {
   }
 
   /**
-   * Newest first. Every word must occur in the entry or, with `deep`, in its stored content.
-   * Returns early with a cursor, so that a long search never holds up a decision.
+   * Newest first, and each entry only as it last stood. Every word must occur in the entry or, with `deep`, in its
+   * stored content. Returns early with a cursor, so that a long search never holds up a decision.
    */
-  search(query: string, cursor: number | null, deep: boolean): HistoryPage {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const escaped = words.map((word) => JSON.stringify(word).slice(1, -1));
+  search(query: string, cursor: number | null, deep: boolean, kind?: Kind): HistoryPage {
+    const { mayBeIn, matches } = matcherFor(query, deep, kind);
     const page: HistoryPage = { entries: [], cursor: null, damagedLines: 0, newerLines: 0 };
     const deadline = performance.now() + PAGE_BUDGET_MS;
-    const mayMatch = (text: string): boolean => {
-      const lower = deep || !words.length ? '' : text.toLowerCase();
-      return !lower || escaped.every((word) => lower.includes(word));
-    };
-    for (const { line, start } of this.#linesBefore(cursor, mayMatch)) {
-      const event = line.trim() && mayMatch(line) ? parseEvent(line) : undefined;
+    const seen = new Set<string>();
+    for (const { line, start } of this.#linesBefore(cursor, mayBeIn)) {
+      const event = line.trim() && mayBeIn(line) ? parseEvent(line) : undefined;
       if (event?.type === 'damaged') page.damagedLines++;
       if (event?.type === 'newer') page.newerLines++;
       if (event?.type === 'gate') {
-        const { agentId, task, label, note, action, review, findings } = event;
-        const content = deep && words.length ? this.content(event.hash) : null;
-        const said = [agentId, task, label, note, action, review?.verdict, review?.notes, findings?.question];
-        const text = [...said, findings?.text, content?.text, content?.diff].join('\n').toLowerCase();
-        if (words.every((word) => text.includes(word))) page.entries.push(event);
+        const mayHaveMovedOn = event.outcome === 'open' || event.outcome === 'sent';
+        const entry = this.#asItStands(event);
+        const content = (): string => Object.values(this.content(entry.hash) ?? {}).join('\n');
+        const isFound = !(mayHaveMovedOn && seen.has(entry.id)) && matches(entry, content);
+        if (isFound && !(mayHaveMovedOn && this.#occursAfter(entry.id, start + Buffer.byteLength(line))))
+          page.entries.push(entry);
+        seen.add(entry.id);
       }
       if (page.entries.length >= PAGE_ENTRIES || performance.now() > deadline)
         return { ...page, cursor: start || null };
@@ -107,6 +115,16 @@ export class History {
       if (event?.type === 'phase' && found.push(event) >= TIMELINE_EVENTS) break;
     }
     return found.toReversed();
+  }
+
+  /** A gate's next line is seldom far away, so this looks a little way at first. */
+  #occursAfter(id: string, offset: number): boolean {
+    const mark = Buffer.from(`"id":${JSON.stringify(id)}`);
+    return withRegularFile(this.#log, fs.constants.O_RDONLY, (fd, size) => {
+      for (let from = offset, span = 8192; from < size; from += span, span = CHUNK_BYTES)
+        if (readRange(fd, from, Math.min(size, from + span + mark.length)).includes(mark)) return true;
+      return false;
+    });
   }
 
   #contentFile(hash: string): string {

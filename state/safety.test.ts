@@ -28,7 +28,7 @@ test.for([
   ['size', () => Buffer.alloc(300 << 20, ' '), /300 MB, and the limit is 16 MB/],
   ['rows', () => `[${Array(2e6).fill('0')}]`, /2000000 rows, and the limit is 10000/],
   ['nesting', () => '['.repeat(5e6), /nested more than 32/],
-  ['text length', () => [row('A', { task: 'x'.repeat(5e6) })], /task is .*Too big/],
+  ['text length', () => [row('A', { task: 'x'.repeat(5e6) })], /task is .*at most 20,000 characters/],
 ])('past the limit on %s, the file is refused by name within a 64 MB heap', async ([, content, message], { box }) => {
   box.write('agents.json', content());
   const { stdout } = await box.cli(['status'].concat('--json'), { env: { NODE_OPTIONS: '--max-old-space-size=64' } })

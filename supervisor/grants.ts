@@ -9,6 +9,8 @@ import { newId } from '../state/write';
 import type { Agents } from './agents';
 import type { Basics } from './basics';
 
+const NONE: Grant[] = [];
+
 export class Grants {
   readonly #basics: Basics;
   readonly #agents: Agents;
@@ -21,10 +23,9 @@ export class Grants {
 
   get all(): Grant[] {
     if (this.#all) return this.#all;
-    // With none to go by, the operator is asked.
-    this.#all = [];
     this.#basics.problems.attempt('grants', () => (this.#all = readPrivate(this.#file, GRANTS_FORMAT)?.grants ?? []));
-    return this.#all;
+    // With none to go by, the operator is asked.
+    return this.#all ?? NONE;
   }
 
   of(agentId: string): Grant[] {

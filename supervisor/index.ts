@@ -2,3 +2,4 @@
 export type { SupervisorOptions } from './basics';
 export { systemClock } from './clock';
 export { Supervisor } from './supervisor';
+export { ProblemList } from './problem-list';

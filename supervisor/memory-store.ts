@@ -17,6 +17,7 @@ import { namesIn, readBytes } from '../state/read';
 import type { Basics } from './basics';
 import type { Clock } from './clock';
 import type { OutputCache } from './output-cache';
+import { asItStands } from '../shared/supervision/standing';
 import type { ProblemList } from './problem-list';
 
 const SAVE_DELAY_MS = 300;
@@ -36,7 +37,7 @@ export class MemoryStore {
 
   constructor({ folder, problems, clock }: Basics, outputs: OutputCache) {
     this.#clock = clock;
-    this.history = new History(folder);
+    this.history = new History(folder, (entry) => asItStands(entry, this.#memory));
     this.#folder = folder;
     this.#outputs = outputs;
     this.#problems = problems;
@@ -120,6 +121,7 @@ export class MemoryStore {
       fs.rmSync(file);
       this.#problems.notice(
         `${messageOf(error).slice(0, 300)} It was kept as ${copy}. Open gates need their decisions again.`,
+        { holds: () => fs.existsSync(copy) },
       );
       return [];
     }

@@ -62,6 +62,7 @@ export class QueueWriter {
     if (!reused && this.#agents.contentOf(agent).hash === agent.gate.hash) return;
     problems.notice(
       `${id} took your approval of stage ${agent.gate.stage} while the app was closed, and its ${reused ? 'task' : 'output'} is no longer the one that you approved. Check its work.`,
+      { holds: () => this.#agents.memory.get(key)?.hidden !== 'dismissed' },
     );
   }
 
@@ -95,6 +96,7 @@ export class QueueWriter {
     if (ids.size)
       problems.notice(
         `approval_queue.json held an entry for ${[...ids].join(', ')} that answers no open gate. It was moved to ${aside}.`,
+        { topic: 'strays' },
       );
   }
 

@@ -84,8 +84,11 @@ export class Supervisor {
       ...missionCommands(basics, () => this.#loadMissions()),
       revokeGrant: ({ grantId }: Request<'revokeGrant'>) => grants.revoke(grantId),
       solveProblem: ({ id }: { id: string }) => this.#solve(id),
-      /** Shows a message until the operator clears it. */
-      notice: ({ text }: { text: string }) => problems.notice(text),
+      /** Shows a message until the operator clears it, or for a minute if it is `passing`. */
+      notice({ text, passing }: { text: string; passing?: boolean }): void {
+        const until = passing ? clock.now() + 60_000 : Infinity;
+        problems.notice(text, { holds: () => clock.now() < until });
+      },
       testReviewer: async () => testReviewer(await options.backend(), settings().reviewerModel),
       checkUp: () => this.#checkUp(),
     };
@@ -175,11 +178,13 @@ export class Supervisor {
       for (const copy of problems.has('folder') ? [] : this.#agents.reader.newRebuilds())
         problems.notice(
           `agents.json could not be read and was rebuilt, so an agent's latest change may be missing. Its text is in ${copy}.`,
+          { topic: 'rebuilt', holds: () => fs.existsSync(copy) },
         );
     });
     problems.attempt('sessions', () => forgetEndedSessions(this.#agents));
     this.#agents.touch(null);
     this.#cards.age();
+    problems.dropStale();
     this.#step();
   }
 

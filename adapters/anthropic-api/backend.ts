@@ -1,14 +1,7 @@
 import Anthropic, { APIConnectionError, APIError, type ClientOptions } from '@anthropic-ai/sdk';
 import { isObject } from '../../shared/validation';
-import {
-  httpFailure,
-  MAX_SEARCH_TURNS,
-  stopFailure,
-  tokensIn,
-  type Backend,
-  type Question,
-  type Source,
-} from '../backend';
+import { MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
+import { httpFailure, stopFailure } from '../failures';
 
 const MAX_TOKENS = 8192;
 const WEB_SEARCH = { type: 'web_search_20250305', name: 'web_search', max_uses: 8 } as const;
@@ -72,6 +65,7 @@ export function apiBackend(apiKey: string, fetch: ClientOptions['fetch']): Backe
           messages: [{ role: 'user', content: question.prompt }, ...said],
           tools: [WEB_SEARCH],
         });
+        if (!reply.stop_reason) throw stopFailure(null);
         blocks.push(...reply.content);
         tokens += tokensIn(reply.usage);
         if (reply.stop_reason === 'pause_turn') continue;

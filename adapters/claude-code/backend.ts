@@ -4,15 +4,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { DEFAULT_SETTINGS } from '../../shared/settings';
 import { execute } from '../../system/processes/execute';
-import {
-  httpFailure,
-  MAX_SEARCH_TURNS,
-  stopFailure,
-  tokensIn,
-  type Backend,
-  type Question,
-  type Source,
-} from '../backend';
+import { MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
+import { httpFailure, stopFailure } from '../failures';
 import { claudeEnv } from './environment';
 import { findClaude } from './find';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';

@@ -43,5 +43,6 @@ export function findClaude(setting: string, machine = thisMachine()): Program {
     const program = asProgram(file);
     if (program) return program;
   }
-  throw new Error(`Claude Code was not found. Install it, or set its path in Settings. Tried: ${tried.join(', ')}`);
+  const where = machine.env.AGENTICOS_CLAUDE_PATH ? 'AGENTICOS_CLAUDE_PATH' : 'Settings';
+  throw new Error(`Claude Code was not found. Install it, or set its path in ${where}. Tried: ${tried.join(', ')}`);
 }

@@ -43,7 +43,7 @@ export class StatusTray {
           : 'idle';
     const counts = [
       needs && `${needs} ${needs === 1 ? 'needs' : 'need'} you`,
-      failed.length && plural(failed.length, 'error'),
+      failed.length && `${failed.length} failed`,
       problems && plural(problems, 'problem'),
       working && `${working} working`,
     ];
@@ -51,7 +51,7 @@ export class StatusTray {
     const listed = [
       ...[...waiting, ...failed].map((card) => ({
         agentId: card.id as string | undefined,
-        text: `${card.id}: ${hasFailed(card) ? (card.error ?? 'process gone') : card.need && !card.gate ? NEED_WORDS[card.need.cause].says : card.stageLabel}`,
+        text: `${card.id}: ${hasFailed(card) ? (card.error ?? 'has lost its process') : card.need && !card.gate ? NEED_WORDS[card.need.cause].says : card.stageLabel}`,
       })),
       ...sessions.map(({ project, why }) => ({ agentId: undefined, text: `${folderName(project)}: ${why}` })),
     ]
@@ -70,11 +70,11 @@ export class StatusTray {
       ...(listed.length ? [] : [{ label: 'No agent is waiting', enabled: false }]),
       { type: 'separator' },
       { label: 'New task…', click: () => show({ view: 'agents', newTask: true }) },
-      { label: 'Show', click: () => show() },
+      { label: 'Open AgenticOS', click: () => show() },
       { label: 'Settings', click: () => show({ view: 'settings' }) },
       { label: 'Open logs', click: openLogs },
       { type: 'separator' },
-      { label: 'Quit', click: () => app.quit() },
+      { label: 'Quit AgenticOS', click: () => app.quit() },
     ]);
     if (process.platform === 'darwin') this.#tray.setTitle(needs ? String(needs) : '');
     else this.#tray.setContextMenu(this.#menu);

@@ -2,12 +2,15 @@
 import { useState } from 'react';
 import { typedNumber } from '../../shared/as-typed';
 import type { Continuation } from '../../shared/ipc';
+import { LIMITS } from '../../shared/limits';
 import { payerName } from '../../shared/payer';
 import { dollars } from '../../shared/text';
+import { faultOf, textUpTo } from '../../shared/validation';
 import { call } from '../bridge';
 import { noteKey, setDraft, useApp, useStore } from '../store';
 import { Field, FolderInput, Toggle } from '../ui/field';
 import { Modal } from '../ui/modal';
+import { useDraft } from '../ui/use-draft';
 import { useReply } from '../ui/use-reply';
 import { closeDialog, useSubmit } from './closing';
 
@@ -23,10 +26,11 @@ export function Continue({ agentId }: { agentId: string }) {
   const state = useStore(({ cards }) => cards.get(agentId)?.state);
   const note = useStore(({ drafts }) => drafts[noteKey(agentId)] ?? '');
   const [reopens] = useState(state === 'done');
-  const [typed, setTyped] = useState<string | null>(null);
+  const [workspace, setTyped] = useDraft(`workspace:${noteKey(agentId)}`, value?.workspace);
   const [fresh, setFresh] = useState(false);
   const how = (!fresh && value?.resumes) || 'fresh';
-  const workspace = typed ?? value?.workspace ?? '';
+  const label = reopens ? 'What is still to do' : 'Note for the agent';
+  const fault = faultOf(label, textUpTo(LIMITS.noteChars), note);
   const backend = how === 'terminal' ? null : (value?.backend ?? (payer?.kind === 'ready' ? payer.backend : null));
   const [submit, failure] = useSubmit(async () => {
     await call('continueAgent', { agentId, workspace, backend, note, fresh });
@@ -38,13 +42,10 @@ export function Continue({ agentId }: { agentId: string }) {
       onClose={closeDialog}
       submit={reopens ? 'Reopen' : how === 'terminal' ? 'Continue' : 'Start worker'}
       onSubmit={submit}
-      disabled={how !== 'terminal' && (!backend || !workspace)}
+      disabled={fault !== null || (how !== 'terminal' && (!backend || !workspace))}
       error={failure ?? error}
     >
-      <Field
-        label={reopens ? 'What is still to do' : 'Note for the agent'}
-        hint={reopens ? 'It comes back at a gate.' : 'Optional.'}
-      >
+      <Field label={label} fault={fault} hint={reopens ? 'It comes back at a gate.' : 'Optional.'}>
         <textarea
           rows={3}
           dir="auto"
@@ -63,7 +64,7 @@ export function Continue({ agentId }: { agentId: string }) {
       {value?.inMission === false && how !== 'terminal' && (
         <FolderInput label="Workspace" value={workspace} onChange={setTyped} />
       )}
-      {how !== 'terminal' && (
+      {how !== 'terminal' && !(backend && value?.inMission) && (
         <p className="muted">
           {backend
             ? `Paid by ${payerName(backend, value?.paidBy ?? payer?.account)}.`
@@ -76,23 +77,23 @@ export function Continue({ agentId }: { agentId: string }) {
 
 export function RaiseCap({ agentId }: { agentId: string }) {
   const { value, error } = useReply('describeContinuation', { agentId });
-  const [typed, setTyped] = useState<string | null>(null);
-  const text = typed ?? (value ? (value.spentUsd + (value.capUsd ?? 0)).toFixed(2) : '');
-  const [submit, failure] = useSubmit(async () => {
-    const usd = typedNumber(text, '$');
-    if (typeof usd !== 'number' || usd <= 0) throw new Error('Write an amount in dollars, such as 5 or 2.50.');
-    await call('raiseCap', { agentId, usd });
-  });
+  const suggested = value ? (value.spentUsd + (value.capUsd ?? 0)).toFixed(2) : '';
+  const [text, setTyped] = useDraft(`cap:${noteKey(agentId)}:${value?.capUsd}`, suggested);
+  const usd = Number(typedNumber(text, '$'));
+  const valid = usd > 0 && usd < Infinity;
+  const fault = text && !valid ? 'New cap must be an amount, such as 5 or 2.50.' : null;
+  const [submit, failure] = useSubmit(() => call('raiseCap', { agentId, usd }));
   return (
     <Modal
       title={`Raise the cap of ${agentId}`}
       onClose={closeDialog}
       submit="Raise and go on"
+      disabled={!valid}
       onSubmit={submit}
       error={failure ?? error}
     >
       <p>{value && `It has spent ${dollars(value.spentUsd)}, and its cap is ${dollars(value.capUsd ?? 0)}.`}</p>
-      <Field label="New cap, in US dollars" hint="What it has spent so far counts towards it.">
+      <Field fault={fault} label="New cap, in US dollars" hint="What it has spent so far counts towards it.">
         <input inputMode="decimal" value={text} onChange={({ target }) => setTyped(target.value)} />
       </Field>
     </Modal>

@@ -30,7 +30,7 @@ function TaskLine({ task }: { task: MissionView }) {
               Resume
             </BusyButton>
           )}
-          {!open && <button onClick={() => followTask(missionId)}>Card</button>}
+          {!open && <button onClick={() => followTask(missionId)}>Show agent</button>}
           <button aria-expanded={open} onClick={() => setChosen(!open)}>
             Details
           </button>

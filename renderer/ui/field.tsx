@@ -4,9 +4,11 @@ import { call } from '../bridge';
 interface Props {
   label: string;
   hint?: ReactNode;
+  /** What is wrong with the value. */
+  fault?: string | null;
   /** Stands beside the control. */
   beside?: ReactNode;
-  children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
+  children: ReactElement<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>;
 }
 
 export const typed = (value: string | number | undefined, onText: (text: string) => void) => ({
@@ -14,15 +16,24 @@ export const typed = (value: string | number | undefined, onText: (text: string)
   onChange: ({ target }: { target: { value: string } }) => onText(target.value),
 });
 
-export function Field({ label, hint, beside, children }: Props) {
+export function Field({ label, hint, fault, beside, children }: Props) {
   const id = useId();
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
       <div className="control">
-        {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+        {cloneElement(children, {
+          id,
+          'aria-describedby': fault ? `${id}-fault` : hint ? `${id}-hint` : undefined,
+          'aria-invalid': fault ? true : undefined,
+        })}
         {beside}
       </div>
+      {fault && (
+        <small id={`${id}-fault`} className="fault bad" role="alert">
+          {fault}
+        </small>
+      )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
@@ -84,17 +95,18 @@ export function Toggle({
 export function FolderInput({
   label,
   hint,
+  fault,
   value,
   placeholder,
   onChange,
-}: Pick<Props, 'label' | 'hint'> & { value: string; placeholder?: string; onChange(value: string): void }) {
+}: Pick<Props, 'label' | 'hint' | 'fault'> & { value: string; placeholder?: string; onChange(value: string): void }) {
   const browse = (
     <button type="button" onClick={() => void call('pickFolder').then((folder) => folder && onChange(folder))}>
       Browse…
     </button>
   );
   return (
-    <Field label={label} hint={hint} beside={browse}>
+    <Field label={label} hint={hint} fault={fault} beside={browse}>
       <input value={value} placeholder={placeholder} onChange={({ target }) => onChange(target.value)} />
     </Field>
   );

@@ -78,8 +78,9 @@ export async function begin(host: MissionHost, launches: Launches, asked: Launch
   for (const agent of mission.agents) writeAssignment(host.folder, agent.id, blockedAssignment(request, agent));
   try {
     learnProject(mission);
+    host.problems.withdraw('projects');
   } catch (error) {
-    host.problems.notice(`The project was not remembered. ${messageOf(error)}`, 'projects');
+    host.problems.notice(`The project was not remembered. ${messageOf(error)}`, { topic: 'projects' });
   }
   return request.id;
 }

@@ -35,7 +35,7 @@ import { previewLanding } from './landing-preview';
 import { Launches } from './launches';
 import { begin, relocate } from './launching';
 import { reopenOnObstacle, settleByHand } from './obstacles';
-import { isBlocked, Scheduler } from './scheduler';
+import { isBlocked, Scheduler, startTopic } from './scheduler';
 import { membersOf, viewOf } from './views';
 
 /** A request older than this was left by a `mission run` that has since given up. */
@@ -155,6 +155,7 @@ export class Missions {
       if (isBlocked(this.#host, this.#launches.obstacles(launch.id), agent))
         throw new Error(`${agentId} must wait for work that is not approved yet.`);
       this.#launches.changeMember(launch.id, agentId, { state: 'manual', error: null });
+      this.#host.problems.withdraw(startTopic(agentId));
       const record = this.#host.record(agentId);
       if (record?.stopped || record?.dismissed) await this.#release(agentId);
     });

@@ -181,7 +181,9 @@ export class Scheduler {
       error: waits ? null : error,
     });
     if (!aborted)
-      this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`, startTopic(agentId));
+      this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`, {
+        topic: startTopic(agentId),
+      });
   }
 
   async #work(missionId: string, agent: MissionAgent, signal: AbortSignal): Promise<void> {
