@@ -1,7 +1,6 @@
 // The operator's commands on missions.
-import type { Request } from '../../shared/ipc';
 import PQueue from 'p-queue';
-import type { Continuation } from '../../shared/ipc';
+import type { Continuation, Request } from '../../shared/ipc';
 import { isReady } from '../../shared/mission/assignment';
 import { agentIn } from '../../shared/mission/implied';
 import type { LandingChoice, LandingOrder, LandingOutcome, LandingPreview } from '../../shared/mission/landing';
@@ -36,7 +35,7 @@ import { previewLanding } from './landing-preview';
 import { Launches } from './launches';
 import { begin, relocate } from './launching';
 import { reopenOnObstacle, settleByHand } from './obstacles';
-import { Scheduler } from './scheduler';
+import { Scheduler, startTopic } from './scheduler';
 import { membersOf, viewOf } from './views';
 import { isBlocked } from './waits';
 
@@ -164,6 +163,7 @@ export class Missions {
       if (isBlocked(this.#host, this.#launches.obstacles(launch.id), agent))
         throw new Error(`${agentId} must wait for work that is not approved yet.`);
       this.#launches.changeMember(launch.id, agentId, { state: 'manual', error: null });
+      this.#host.problems.withdraw(startTopic(agentId));
       const record = this.#host.record(agentId);
       if (record?.stopped || record?.dismissed) await this.#release(agentId);
     });
