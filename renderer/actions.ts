@@ -3,7 +3,8 @@ import { isWorking, needsYou } from '../shared/attention';
 import type { Answer, Card, GateRef } from '../shared/card';
 import type { Request } from '../shared/ipc';
 import type { Verb } from '../shared/ipc-names';
-import { messageOf } from '../shared/text';
+import { messageOf, plural } from '../shared/text';
+import { groupOf } from './agents/rows';
 import { call, type Arguments } from './bridge';
 import { withComments } from './review/comments';
 import { get, noteKey, set, setDraft } from './store';
@@ -77,16 +78,27 @@ export function sendMessage(card: Card): Promise<void> {
 
 /** Opens the agent in the pane, ready for typing. */
 export function reply({ id }: Card): void {
-  set({ selectedId: id, paneOnly: true });
-  whenDrawn('note', (box) => box.focus());
+  set({ view: 'agents', selectedId: id, paneOnly: true });
+  focusWhenDrawn('#note');
 }
 
-/** The pane's code may still be loading. */
-function whenDrawn(elementId: string, use: (element: HTMLElement) => void, framesLeft = 60): void {
-  requestAnimationFrame(() => {
-    const element = document.getElementById(elementId);
-    if (element) use(element);
-    else if (framesLeft) whenDrawn(elementId, use, framesLeft - 1);
+/** The code has keys of its own, so there the focus goes into it. */
+export function focusPane(): void {
+  set({ view: 'agents', paneOnly: true });
+  focusWhenDrawn('#output:not(.Code), #output .diff-files, #output:has(.code-review > .nothing)');
+}
+
+export function focusSearch(): void {
+  set({ paneOnly: false, wide: false });
+  focusWhenDrawn('#search');
+}
+
+/** It may be drawn only once React has caught up, or once its code has loaded. */
+function focusWhenDrawn(selector: string, framesLeft = 60): void {
+  queueMicrotask(() => {
+    const element = document.querySelector<HTMLElement>(selector);
+    if (element?.checkVisibility()) element.focus();
+    else if (framesLeft) requestAnimationFrame(() => focusWhenDrawn(selector, framesLeft - 1));
   });
 }
 
@@ -141,3 +153,16 @@ export function resend(card: Card): void {
 
 export const continueAgent = (agentId: string): void =>
   void oncePayerIsKnown(() => set({ dialog: { kind: 'continue', agentId } }));
+
+export function clearDone(): void {
+  const done = [...get().cards.values()].filter((card) => groupOf(card) === 'done' && card.canDismiss);
+  if (!done.length) return toast('No agent has finished.');
+  async function clear(): Promise<void> {
+    // One that has been reopened meanwhile stays.
+    const isDone = (id: string): boolean => [get().cards.get(id)].some((card) => card && groupOf(card) === 'done');
+    for (const { id } of done) if (isDone(id) && !(await act('dismiss', { agentId: id, gateId: null }))) break;
+    set(({ cleared }) => ({ cleared: cleared + 1 }));
+  }
+  const text = 'Their cards go. Outputs and history stay, and approved code can still be merged under Missions.';
+  confirm(`Clear ${plural(done.length, 'finished agent')}?`, text, 'Clear', () => void clear());
+}

@@ -1,11 +1,11 @@
+import { Keyboard, Plus, Search, TriangleAlert } from 'lucide-react';
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { hasFailed, isWorking, needsYou, sessionsWaiting } from '../shared/attention';
 import type { View } from '../shared/ipc';
 import { act } from './actions';
 import { AgentsView } from './agents/agents-view';
-import { Sessions } from './agents/sessions';
-import { NEW_TASK_KEY } from './keyboard';
+import { keyWords } from './keyboard';
 import { openNewTask, set, useApp, useStore } from './store';
 import { lazily } from './ui/lazily';
 import { Submarine } from './ui/submarine';
@@ -17,6 +17,7 @@ const VIEWS = {
   settings: lazily(async () => (await import('./settings/settings-view')).SettingsView),
 };
 const Dialogs = lazily(async () => (await import('./dialogs')).Dialogs);
+const Palette = lazily(async () => (await import('./palette')).Palette);
 const NewTask = lazily(async () => (await import('./tasks/new-task')).NewTask);
 const MergeTask = lazily(async () => (await import('./tasks/merge-task')).MergeTask);
 
@@ -52,7 +53,9 @@ function Banners() {
     <section className="banners" aria-label="Notices" tabIndex={0}>
       {problems.map(({ id, text, action }) => (
         <div key={id} className="banner problem" role="alert">
-          <span>⚠ {text}</span>
+          <span>
+            <TriangleAlert /> {text}
+          </span>
           {action && <button onClick={() => void act('solveProblem', { id })}>{PROBLEM_ACTIONS[action]}</button>}
         </div>
       ))}
@@ -95,8 +98,8 @@ export function App() {
           <Submarine /> <span>AgenticOS</span>
         </h1>
         <Counts />
-        <button className="new-task" aria-label="New task" title={NEW_TASK_KEY} onClick={openNewTask}>
-          +<span> New task</span>
+        <button className="new-task" aria-label="New task" title={keyWords('mod+n')} onClick={openNewTask}>
+          <Plus /> <span>New task</span>
         </button>
         <nav aria-label="Views">
           {(Object.keys(VIEWS) as View[]).map((name) => (
@@ -108,8 +111,21 @@ export function App() {
               {name.charAt(0).toUpperCase() + name.slice(1)}
             </button>
           ))}
-          <button aria-label="Keyboard shortcuts" onClick={() => set({ dialog: { kind: 'keys' } })}>
-            ?
+          <button
+            className="extra"
+            aria-label="Commands"
+            title={`Commands (${keyWords('mod+k')})`}
+            onClick={() => set({ dialog: { kind: 'palette' } })}
+          >
+            <Search />
+          </button>
+          <button
+            className="extra"
+            aria-label="Keyboard shortcuts"
+            title="Keyboard shortcuts (?)"
+            onClick={() => set({ dialog: { kind: 'keys' } })}
+          >
+            <Keyboard />
           </button>
         </nav>
       </header>
@@ -117,9 +133,10 @@ export function App() {
       <main>
         <Current />
       </main>
-      {view === 'agents' && <Sessions />}
       {dialog?.kind === 'task' ? (
         <NewTask />
+      ) : dialog?.kind === 'palette' ? (
+        <Palette />
       ) : dialog?.kind === 'merge' ? (
         <MergeTask missionId={dialog.missionId} />
       ) : (

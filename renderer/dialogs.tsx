@@ -3,10 +3,11 @@ import { LIMITS } from '../shared/limits';
 import { BACKENDS, BOTH_CAN_PAY, payerName } from '../shared/payer';
 import { faultOf, textUpTo } from '../shared/validation';
 import { act, oncePayerIsKnown, refOf } from './actions';
+import { windowCommands } from './commands';
 import { closeDialog } from './dialogs/closing';
 import { Continue, RaiseCap } from './dialogs/continue';
 import { GrantRule } from './dialogs/grant';
-import { KEYS } from './keyboard';
+import { keyWords, OTHER_KEYS } from './keyboard';
 import { get, noteKey, useStore } from './store';
 import { Field } from './ui/field';
 import { Modal } from './ui/modal';
@@ -119,14 +120,16 @@ export function Dialogs() {
       return (
         <Modal title="Keyboard" onClose={closeDialog} cancel="Close">
           <dl className="keys">
-            {KEYS.map(([key, effect]) => (
-              <div key={key}>
-                <dt>
-                  <kbd>{key}</kbd>
-                </dt>
-                <dd>{effect}</dd>
-              </div>
-            ))}
+            {[...OTHER_KEYS, ...windowCommands().flatMap(({ key, name }) => (key ? [[key, name]] : []))].map(
+              ([key = '', effect]) => (
+                <div key={key}>
+                  <dt>
+                    <kbd>{keyWords(key)}</kbd>
+                  </dt>
+                  <dd>{effect}</dd>
+                </div>
+              ),
+            )}
           </dl>
         </Modal>
       );

@@ -3,7 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app';
 import { bridge, call } from './bridge';
 import { keepDrafts } from './drafts';
-import { onKeyDown } from './keyboard';
+import { onClickCapture, onKeyDown } from './keyboard';
 import { applyPush, useStore } from './store';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
@@ -16,3 +16,4 @@ bridge.onPush((push) => {
 });
 void call('subscribe').then(keepDrafts);
 window.addEventListener('keydown', onKeyDown);
+window.addEventListener('click', onClickCapture, { capture: true });

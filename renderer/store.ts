@@ -1,15 +1,13 @@
 // A copy of the main process's state, and the view's own.
 import { create } from 'zustand';
-import { needsYou } from '../shared/attention';
+import { longestWaitingFirst } from '../shared/attention';
 import type { Card } from '../shared/card';
 import type { AppState, Push, View } from '../shared/ipc';
-import type { Domain } from '../shared/row';
+import { idsIn, matcherOf, rowsOf } from './agents/rows';
 import { unsettle } from './arming';
 
-export type StatusFilter = 'all' | 'needs-you' | 'working' | 'failed' | 'done';
-
 export type Dialog =
-  | { kind: 'keys' }
+  | { kind: 'keys' | 'palette' }
   | { kind: 'task' }
   | { kind: 'merge'; missionId: string }
   | { kind: 'ask'; job: 'review' | 'research'; card: Card }
@@ -31,16 +29,22 @@ interface Store {
   paneOnly: boolean;
   /** The gate and output that the pane has on screen. */
   shown: string | null;
+  /** The gates that it has had on screen. */
+  seen: ReadonlySet<string>;
+  /** The pane has the whole width. */
+  wide: boolean;
   search: string;
-  status: StatusFilter;
-  domain: Domain | null;
+  onlyNeedsYou: boolean;
+  showDone: boolean | null;
+  /** Counts the times that finished agents were cleared together. */
+  cleared: number;
   /** Kept on disk: see drafts.ts. */
   drafts: Record<string, string>;
   dialog: Dialog | null;
   toast: { text: string; failed: boolean } | null;
 }
 
-export const NO_FILTER = { search: '', status: 'all', domain: null } as const;
+export const NO_FILTER = { search: '', onlyNeedsYou: false } as const;
 
 export const useStore = create<Store>(() => ({
   app: null,
@@ -51,6 +55,10 @@ export const useStore = create<Store>(() => ({
   reveal: 0,
   paneOnly: false,
   shown: null,
+  seen: new Set(),
+  wide: false,
+  showDone: null,
+  cleared: 0,
   ...NO_FILTER,
   drafts: {},
   dialog: null,
@@ -62,6 +70,18 @@ export const { setState: set, getState: get } = useStore;
 // A refusal belongs to the view that it was given in.
 useStore.subscribe(({ view, toast }, before) => view !== before.view && toast?.failed && set({ toast: null }));
 
+// The pane shows only a card that the list does. One that takes its place unasked is not answered at once.
+useStore.subscribe((store, before) => {
+  const { cards, search, onlyNeedsYou, selectedId } = store;
+  const filtered = search !== before.search || onlyNeedsYou !== before.onlyNeedsYou;
+  const card = cards.get(selectedId ?? '');
+  if (card ? matcherOf(store)(card) : !filtered) return;
+  const next = filtered ? (idsIn(rowsOf(store))[0] ?? null) : null;
+  if (next) unsettle(next);
+  if (next !== selectedId) set({ selectedId: next });
+});
+// The keys that closed a dialog may be pressed once too often.
+useStore.subscribe(({ dialog, selectedId }, before) => before.dialog && !dialog && selectedId && unsettle(selectedId));
 // Choosing another card ends the wait for a new one.
 useStore.subscribe(({ selectedId, startingTask }) => selectedId && startingTask && set({ startingTask: null }));
 
@@ -81,7 +101,13 @@ export function noteKey(agentId: string): string {
 export const openNewTask = (): void => set({ dialog: { kind: 'task' } });
 
 export function goTo(agentId: string, clearFilters = true): void {
-  set(({ reveal }) => ({ view: 'agents', selectedId: agentId, reveal: reveal + 1, ...(clearFilters && NO_FILTER) }));
+  set(({ reveal }) => ({
+    view: 'agents',
+    selectedId: agentId,
+    reveal: reveal + 1,
+    paneOnly: false,
+    ...(clearFilters && NO_FILTER),
+  }));
 }
 
 const cardOfTask = (missionId: string | null): Card | undefined =>
@@ -113,6 +139,8 @@ function followNewTasks(before: AppState | null): void {
 export const offerOf = ({ gate, requests }: Card): string =>
   [gate?.id, gate?.hash, gate?.answers[0], requests[0]?.id].join();
 
+export const shownKey = ({ id, gate }: Card): string => [id, gate?.id, gate?.hash].join();
+
 export function applyPush({ replace, cards: changed = [], removed = [], app, show }: Push): void {
   const before = get();
   let { cards, selectedId } = before;
@@ -122,14 +150,17 @@ export function applyPush({ replace, cards: changed = [], removed = [], app, sho
     for (const card of changed) {
       const old = cards.get(card.id);
       if (before.app && (!old || offerOf(old) !== offerOf(card))) unsettle(card.id);
+      if (!old && !card.demo && before.app?.demo && !matcherOf(before)(card)) set(NO_FILTER);
       next.set(card.id, card);
     }
     cards = next;
     // An empty pane takes the first agent that needs reading. Focus stays where it is.
     if (!before.startingTask && (!selectedId || !cards.has(selectedId)))
-      selectedId = changed.find(needsYou)?.id ?? null;
+      selectedId = longestWaitingFirst(changed.filter(matcherOf(before)))[0]?.id ?? null;
   }
-  set({ cards, selectedId, app: app ?? before.app });
+  // A filter that was chosen for other agents must not hide the first of the next.
+  const afresh = !cards.size || (app !== undefined && app.demo !== before.app?.demo);
+  set({ cards, selectedId, app: app ?? before.app, ...(afresh && NO_FILTER) });
   followNewTasks(before.app);
   if (show?.newTask) openNewTask();
   else if (show?.agentId) goTo(show.agentId);

@@ -40,6 +40,7 @@ const bundles = await Promise.all([
   build({
     input: { index: 'renderer/index.tsx', 'colour-worker': 'renderer/review/colour-worker.ts' },
     platform: 'browser',
+    checks: { moduleLevelDirective: false },
     transform: { define: { 'process.env.NODE_ENV': '"production"' } },
     output: { dir: 'dist/renderer', format: 'esm', minify: true, sourcemap: true },
   }),

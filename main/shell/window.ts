@@ -75,7 +75,7 @@ export class MainWindow {
       minHeight: 400,
       title: 'AgenticOS',
       icon: iconFile('app.png'),
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1B2838' : '#F4F2EC',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#16212F' : '#F3F5F8',
       autoHideMenuBar: true,
       webPreferences: {
         preload: path.join(__dirname, '../preload/index.cjs'),

@@ -1,23 +1,19 @@
-import { useShallow } from 'zustand/react/shallow';
-import type { Domain } from '../../shared/row';
+import type { CSSProperties } from 'react';
+import { set, useStore } from '../store';
 import { lazily } from '../ui/lazily';
-import { set, useStore, type StatusFilter } from '../store';
 import { CardList } from './card-list';
-import { GLYPHS, STATUS_FILTERS } from './filters';
+import { Divider, useListWidth } from './divider';
+import { Sessions } from './sessions';
 import { Welcome } from './welcome';
 
 const Pane = lazily(async () => (await import('../pane/pane')).Pane);
 const StartingTask = lazily(async () => (await import('../tasks/starting-task')).StartingTask);
 
-function Toolbar() {
-  const [search, status, domain] = useStore(useShallow((store) => [store.search, store.status, store.domain] as const));
-  const domains = useStore(
-    useShallow(({ cards, domain: chosen }) =>
-      [...new Set<Domain>([...[...cards.values()].map((card) => card.domain), ...(chosen ? [chosen] : [])])].toSorted(),
-    ),
-  );
+function Filters() {
+  const search = useStore((store) => store.search);
+  const only = useStore((store) => store.onlyNeedsYou);
   return (
-    <div className="toolbar">
+    <div className="filters">
       <input
         id="search"
         type="search"
@@ -26,27 +22,13 @@ function Toolbar() {
         value={search}
         onChange={({ target }) => set({ search: target.value })}
       />
-      <div className="pills" role="group" aria-label="Status">
-        {(Object.keys(STATUS_FILTERS) as StatusFilter[]).map((name) => (
-          <button key={name} aria-pressed={name === status} onClick={() => set({ status: name })}>
-            {STATUS_FILTERS[name].label}
-          </button>
-        ))}
-      </div>
-      <div className="pills" role="group" aria-label="Domain">
-        {domains.map((name) => (
-          <button
-            key={name}
-            className={`domain-${name}`}
-            aria-pressed={name === domain}
-            onClick={() => set({ domain: name === domain ? null : name })}
-          >
-            <span className="glyph" aria-hidden="true">
-              {GLYPHS[name]}
-            </span>{' '}
-            {name}
-          </button>
-        ))}
+      <div className="segments" role="group" aria-label="Show">
+        <button aria-pressed={!only} onClick={() => set({ onlyNeedsYou: false })}>
+          All
+        </button>
+        <button aria-pressed={only} onClick={() => set({ onlyNeedsYou: true })}>
+          Needs you
+        </button>
       </div>
     </div>
   );
@@ -56,19 +38,39 @@ export function AgentsView() {
   const empty = useStore(({ cards }) => cards.size === 0);
   const selectedId = useStore((store) => store.selectedId);
   const startingTask = useStore((store) => store.startingTask);
-  const paneOnly = useStore((store) => store.paneOnly && store.selectedId !== null);
-  if (empty) return startingTask ? <StartingTask missionId={startingTask} /> : <Welcome />;
+  const paneOnly = useStore((store) => (store.paneOnly && store.selectedId !== null) || store.startingTask !== null);
+  const wide = useStore((store) => store.wide && store.selectedId !== null);
+  const width = useListWidth();
+  if (empty)
+    return (
+      <div className="page">
+        {startingTask ? <StartingTask missionId={startingTask} /> : <Welcome />}
+        <Sessions />
+      </div>
+    );
   return (
-    <div className={`agents split-view${paneOnly ? ' pane-only' : ''}`}>
-      <Toolbar />
-      <CardList />
+    <div
+      className={`agents${paneOnly ? ' pane-only' : ''}${wide ? ' pane-wide' : ''}`}
+      style={{ '--list': `${width}px` } as CSSProperties}
+    >
+      <div className="list-column">
+        <Filters />
+        <CardList />
+        <Sessions />
+      </div>
+      <Divider />
       <section className="pane" aria-label="Reading pane">
         {selectedId ? (
           <Pane key={selectedId} agentId={selectedId} />
         ) : startingTask ? (
-          <StartingTask missionId={startingTask} />
+          <>
+            <button className="back" onClick={() => set({ startingTask: null })}>
+              ← Agents
+            </button>
+            <StartingTask missionId={startingTask} />
+          </>
         ) : (
-          <p className="nothing">Choose an agent to read its work.</p>
+          <p className="nothing">Choose an agent to see its work.</p>
         )}
       </section>
     </div>

@@ -1,34 +1,12 @@
-import type { Card, GateView } from '../../shared/card';
-import { payerWords } from '../../shared/payer';
+import type { Card } from '../../shared/card';
 import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
-import {
-  act,
-  answer,
-  answerRequest,
-  ask,
-  continueAgent,
-  dismiss,
-  openAsk,
-  refOf,
-  reply,
-  resend,
-  stop,
-} from '../actions';
+import { act, answerRequest, continueAgent, dismiss, reply, resend, stop } from '../actions';
+import { BringUpToDate } from '../missions/older-work';
 import { set } from '../store';
 import { TaskButtons } from '../tasks/task-buttons';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
-import { usePayer } from '../ui/use-payer';
-
-export function ProceedButton({ card, gate }: { card: Card; gate: GateView }) {
-  const [first] = gate.answers;
-  if (!first) return null;
-  return (
-    <DecideButton agentId={card.id} className="primary" onPress={() => answer(card, first)}>
-      {first === 'redo' ? 'Proceed: redo stage' : 'Proceed'}
-    </DecideButton>
-  );
-}
+import { Decisions, SecondOpinions } from './gate-answers';
 
 export function RequestButtons({ card, requestId }: { card: Card; requestId: string }) {
   const scope = card.missionId ? 'mission' : 'agent';
@@ -52,54 +30,29 @@ export function RequestButtons({ card, requestId }: { card: Card; requestId: str
   );
 }
 
-function GateActions({ card, gate }: { card: Card; gate: GateView }) {
-  const payer = usePayer();
-  const { job } = gate;
-  const running = job && !job.error;
-  const long = gate.answers[0] === 'redo';
-  return (
-    <>
-      <div className="buttons">
-        <ProceedButton card={card} gate={gate} />
-        {running && (
-          <DecideButton agentId={card.id} onPress={() => void act('cancelJob', refOf(card))}>
-            Cancel {job.kind}
-          </DecideButton>
-        )}
-        {!running && (
-          <>
-            <DecideButton agentId={card.id} aria-label="Research more" onPress={() => openAsk(card, 'research')}>
-              {long || job ? 'Research' : 'Research more'}
-            </DecideButton>
-            <DecideButton agentId={card.id} aria-label="Review by agent" onPress={() => ask(card, 'review')}>
-              {long || job ? 'Review' : 'Review by agent'}
-            </DecideButton>
-          </>
-        )}
-        {job?.error && (
-          <DecideButton agentId={card.id} onPress={() => ask(card, job.kind, job.ask, job.file)}>
-            Retry
-          </DecideButton>
-        )}
-      </div>
-      <p className="payer">Review and research: {payerWords(payer)}</p>
-    </>
-  );
-}
-
 export function ContinueButton({ card: { id, errorCode, canReopen } }: { card: Card }) {
   const retry = errorCode === 'Other' || errorCode === 'ApprovalTimeout';
-  return <button onClick={() => continueAgent(id)}>{canReopen ? 'Reopen…' : retry ? 'Retry…' : 'Continue…'}</button>;
+  return (
+    <DecideButton agentId={id} onPress={() => continueAgent(id)}>
+      {canReopen ? 'Reopen…' : retry ? 'Retry…' : 'Continue…'}
+    </DecideButton>
+  );
 }
 
 export function PauseButton({ card: { id: agentId, worker, canReopen, canContinue } }: { card: Card }) {
   if (worker === 'paused') return <BusyButton onPress={() => act('resumeAgent', { agentId })}>Resume</BusyButton>;
   const runs = worker === 'running' && !canReopen && !canContinue;
-  return runs && <BusyButton onPress={() => act('pauseAgent', { agentId })}>Pause</BusyButton>;
+  return (
+    runs && (
+      <BusyButton className="plain" onPress={() => act('pauseAgent', { agentId })}>
+        Pause
+      </BusyButton>
+    )
+  );
 }
 
 /** The way on for an agent that has stopped moving. */
-export function NeedActions({ card, need }: { card: Card; need: Need }) {
+export function NeedActions({ card, need, inPane }: { card: Card; need: Need; inPane?: boolean }) {
   const { id: agentId, missionId, worker } = card;
   if (worker === 'awaited' && missionId) {
     return (
@@ -108,20 +61,24 @@ export function NeedActions({ card, need }: { card: Card; need: Need }) {
       </BusyButton>
     );
   }
-  return (
-    <>
-      {need.cause === 'cap' ? (
-        <button className="primary" onClick={() => set({ dialog: { kind: 'cap', agentId } })}>
-          Raise cap…
-        </button>
-      ) : card.canMessage && NEED_WORDS[need.cause].repliable ? (
+  if (need.cause === 'cap')
+    return (
+      <button className="primary" onClick={() => set({ dialog: { kind: 'cap', agentId } })}>
+        Raise cap…
+      </button>
+    );
+  if (card.canMessage && NEED_WORDS[need.cause].repliable)
+    return (
+      !inPane && (
         <button className="primary" onClick={() => reply(card)}>
           Reply
         </button>
-      ) : (
-        <span className="muted advice">{NEED_WORDS[need.cause].advice}</span>
-      )}
-      {card.canStop && <button onClick={() => stop(card)}>Stop…</button>}
+      )
+    );
+  return (
+    <>
+      <span className="muted advice">{NEED_WORDS[need.cause].advice}</span>
+      {card.canStop && !inPane && <button onClick={() => stop(card)}>Stop…</button>}
     </>
   );
 }
@@ -131,8 +88,14 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
   const { gate, state, need } = card;
   const [request] = card.requests;
   const whole = request?.whole && fits;
-  if (request && !request.answerable) return <p className="muted">Answer it in its terminal.</p>;
-  if (!request && gate?.answers.length && state !== 'gone') return <GateActions card={card} gate={gate} />;
+  if (request && !request.answerable) return <p className="news muted">Answer it in its terminal.</p>;
+  if (!request && gate?.answers.length && state !== 'gone' && state !== 'checking')
+    return (
+      <div className="buttons">
+        <Decisions card={card} gate={gate} onCard />
+        <SecondOpinions card={card} gate={gate} onCard />
+      </div>
+    );
   const atRest = ['done', 'error', 'stopped', 'gone', 'quiet'].includes(state);
   return (
     <div className="buttons">
@@ -143,9 +106,10 @@ export function CardActions({ card, fits, onRead }: { card: Card; fits: boolean;
           {request.asks === 'question' ? 'Answer' : request.asks === 'plan' ? 'Read the plan' : 'Read the request'}
         </button>
       )}
-      {gate && state === 'gone' && <ProceedButton card={card} gate={gate} />}
+      {gate && state === 'gone' && <Decisions card={card} gate={gate} onCard />}
       {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
       {card.worker === 'paused' && <PauseButton card={card} />}
+      {card.canCatchUp && card.missionId && <BringUpToDate missionId={card.missionId} agentId={card.id} />}
       {state === 'done' && <TaskButtons missionId={card.missionId} />}
       {(card.canContinue || card.canReopen) && state !== 'quiet' && <ContinueButton card={card} />}
       {card.canDismiss && atRest && (

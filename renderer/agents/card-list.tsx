@@ -1,77 +1,71 @@
-// Draws only the cards near the viewport. Every card has the same size, so nothing has to be measured.
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+// Draws only the cards near the viewport.
+import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual';
+import { useCallback, useEffect, useLayoutEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { get, NO_FILTER, set, useStore } from '../store';
+import { NO_FILTER, set, useStore } from '../store';
 import { AgentCard } from './agent-card';
-import { visibleIds } from './filters';
-import { arrange } from './layout';
+import { GroupHeading } from './group-heading';
+import { groupNamed, rowsOf } from './rows';
+import { useStill } from './use-still';
 
-/** A card and the gap below it; agent-card.css has the same figure. */
-const ROW_PX = 208;
-const MIN_CARD_PX = 350;
-const SPARE_ROWS = 2;
+const HEADING_PX = 28;
+const CARD_PX = 84;
 
 export function CardList() {
-  const ids = useStore(useShallow(visibleIds));
+  const live = useStore(useShallow(rowsOf));
   const reveal = useStore((store) => store.reveal);
   const selectedId = useStore((store) => store.selectedId);
-  const ref = useRef<HTMLElement>(null);
-  const [size, setSize] = useState({ columns: 0, rows: 0 });
-  const [topRow, setTopRow] = useState(0);
-  // While the pointer is over the list, newcomers go to its end, so that nothing slides under a click.
-  const [held, setHeld] = useState<ReadonlySet<string> | null>(null);
-
-  useLayoutEffect(() => {
-    const list = ref.current as HTMLElement;
-    const measure = (): void => {
-      const next = {
-        columns: Math.max(1, Math.floor(list.offsetWidth / MIN_CARD_PX)),
-        rows: Math.ceil(list.offsetHeight / ROW_PX),
-      };
-      setSize((old) => (old.columns === next.columns && old.rows === next.rows ? old : next));
-    };
-    measure();
-    const observer = new ResizeObserver(measure);
-    observer.observe(list);
-    return () => observer.disconnect();
-  }, []);
-
-  const places = useMemo(
-    () =>
-      size.columns
-        ? arrange(ids, get().cards, size.columns, new Set(held ? ids.filter((id) => !held.has(id)) : []))
-        : [],
-    [ids, size.columns, held],
+  const moves = useStore((store) =>
+    [store.reveal, store.search, store.onlyNeedsYou, store.showDone, store.cleared].join(),
   );
+  const { rows, sizeOf, handlers } = useStill(live, moves);
+  const ref = useRef<HTMLElement>(null);
+  const selectedAt = rows.indexOf(selectedId ?? '');
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => ref.current,
+    getItemKey: useCallback((at: number) => rows[at] ?? at, [rows]),
+    estimateSize: (at) => (groupNamed(rows[at] ?? '') ? HEADING_PX : CARD_PX),
+    initialRect: { width: 0, height: innerHeight },
+    overscan: 4,
+    // The selected card may have the focus, so it is always drawn.
+    rangeExtractor: useCallback(
+      (range: Range) =>
+        [...new Set([...defaultRangeExtractor(range), selectedAt])].filter((at) => at >= 0).toSorted((a, b) => a - b),
+      [selectedAt],
+    ),
+  });
 
   const revealed = useRef(0);
   useEffect(() => {
     const card = revealed.current === reveal ? null : document.getElementById(`card-${selectedId}`);
-    if (!card) return;
+    if (!card?.checkVisibility()) return;
     revealed.current = reveal;
     card.focus({ preventScroll: true });
-    card.scrollIntoView({ block: 'nearest' });
-  }, [reveal, selectedId, places]);
+    list.scrollToIndex(selectedAt > 1 ? selectedAt : 0);
+  });
 
-  const height = places.reduce((most, { row }) => Math.max(most, row + 1), 0) * ROW_PX;
-  const near = places.filter(
-    ({ id, row }) => id === selectedId || (row >= topRow - SPARE_ROWS && row <= topRow + size.rows + SPARE_ROWS),
-  );
+  // A card that changes its place or its buttons takes the focus with it.
+  const hadFocus = ref.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (hadFocus && document.activeElement === document.body)
+      document.getElementById(`card-${selectedId}`)?.focus({ preventScroll: true });
+  });
+
   return (
-    <section
-      ref={ref}
-      className="card-list"
-      aria-label="Agents"
-      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_PX))}
-      onPointerEnter={() => setHeld(new Set(ids))}
-      onPointerLeave={() => setHeld(null)}
-    >
-      <div className="card-grid" style={{ height }}>
-        {near.map(({ id, row, column, child }) => (
-          <AgentCard key={id} id={id} top={row * ROW_PX} column={column} columns={size.columns} child={child} />
-        ))}
+    <section ref={ref} className="card-list" aria-label="Agents" {...handlers}>
+      <div className="card-rows" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start }) => {
+          const row = rows[index] ?? '';
+          const group = groupNamed(row);
+          return (
+            <div key={row} ref={list.measureElement} data-index={index} style={{ top: start, ...sizeOf(index) }}>
+              {group ? <GroupHeading group={group} /> : <AgentCard id={row} top={start} />}
+            </div>
+          );
+        })}
       </div>
-      {!ids.length && (
+      {!rows.length && (
         <p className="nothing">
           No agent matches. <button onClick={() => set(NO_FILTER)}>Clear filters</button>
         </p>

@@ -1,3 +1,4 @@
+import { Check, TriangleAlert } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import { REQUEST_WORDS } from '../../shared/attention';
 import type { Card, RequestView } from '../../shared/card';
@@ -5,6 +6,7 @@ import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
 import { plural } from '../../shared/text';
 import { madeVisible, madeVisibleInProse } from '../pane/visible';
+import { marksOf, objectionsOf } from './evidence-marks';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -49,12 +51,28 @@ function RequestLine({ request: { tool, gist, asks }, count, onFit }: RequestLin
   );
 }
 
-/** Two lines, the most pressing first. The reading pane has all of it in full. */
+/** A few lines, the most pressing first. The reading pane has all of it in full. */
 export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): void }) {
   const { gate, requests, error, warnings, tool, received, state, need } = card;
   const [request] = requests;
   if (request) return <RequestLine key={request.id} request={request} count={requests.length} onFit={onFit} />;
+  const marks = gate ? marksOf(gate) : [];
+  const [objection, ...others] = gate && !gate.sent ? objectionsOf(gate) : [];
   const lines = [
+    marks.length > 0 && !gate?.sent && (
+      <div key="marks" className="strip">
+        {marks.map(({ tone, content }, at) => (
+          <span key={at} className={`mark ${tone}`}>
+            {content}{' '}
+          </span>
+        ))}
+      </div>
+    ),
+    objection && (
+      <p key="objection" className={objection.tone}>
+        <TriangleAlert /> {madeVisible(objection.text)} {others.length > 0 && `And ${others.length} more.`}
+      </p>
+    ),
     need && !error && (
       <p key="need" dir="auto">
         <strong>It {NEED_WORDS[need.cause].says}.</strong> {lastWords(need.text)}
@@ -72,17 +90,20 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
     ),
     gate?.sent && (
       <p key="sent">
-        {ACTION_WORDS[gate.sent]} {need ? 'is kept until it asks again' : 'sent'}. {gate.holdUp}
+        {gate.returned
+          ? 'A check failed, so it goes back to the agent'
+          : `${ACTION_WORDS[gate.sent]} ${need ? 'is kept until it asks again' : 'sent'}`}
+        . {gate.holdUp}
       </p>
     ),
     gate?.verdict && (
-      <p key="verdict">
+      <p key="verdict" className="brief">
         <span className={`verdict ${gate.verdict}`}>{gate.verdict}</span> <bdi>{gate.gist}</bdi>
       </p>
     ),
     warnings.length > 0 && (
       <p key="warning" className="warning">
-        ⚠ {warnings.join(' ')}
+        <TriangleAlert /> {warnings.join(' ')}
       </p>
     ),
     card.unheard > 0 && (
@@ -91,21 +112,21 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
       </p>
     ),
     gate?.hasFindings && !gate.job && <p key="findings">Research findings are ready.</p>,
-    gate?.gist && !gate.verdict && (
-      <p key="gist" className="muted" dir="auto">
+    gate?.gist && !gate.verdict && !marks.length && !objection && (
+      <p key="gist" className="muted brief" dir="auto">
         {madeVisibleInProse(gate.gist)}
       </p>
     ),
     tool && (
-      <p key="tool">
-        <code>{tool}</code>
+      <p key="tool" className="brief">
+        <code>{madeVisible(tool)}</code>
       </p>
     ),
     received && (
       <p key="received" className="muted">
-        ✓ {ACTION_WORDS[received]} received
+        <Check /> {ACTION_WORDS[received]} received
       </p>
     ),
   ];
-  return <div className="news">{lines.filter(Boolean).slice(0, 2)}</div>;
+  return <div className="news">{lines.filter(Boolean).slice(0, marks.length || objection ? 4 : 2)}</div>;
 }

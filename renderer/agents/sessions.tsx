@@ -2,7 +2,7 @@ import type { SessionView } from '../../shared/sessions';
 import { folderName } from '../../shared/text';
 import { useApp } from '../store';
 
-const STATES = { working: '○ working', idle: '◌ idle', 'needs-you': '● needs you in its terminal' };
+const STATES = { working: 'working', idle: 'idle', 'needs-you': 'needs you in its terminal' };
 
 function SessionCard({ session: { project, title, state, why } }: { session: SessionView }) {
   return (

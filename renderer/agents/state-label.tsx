@@ -1,3 +1,16 @@
+import {
+  Check,
+  CircleAlert,
+  CircleDashed,
+  CircleDot,
+  Hourglass,
+  ListChecks,
+  LoaderCircle,
+  Pause,
+  Send,
+  Square,
+  Unplug,
+} from 'lucide-react';
 import type { Card } from '../../shared/card';
 import { duration } from '../../shared/text';
 import { useNow } from '../ui/use-now';
@@ -11,26 +24,29 @@ function Elapsed({ since }: { since: number }) {
 }
 
 const LABELS = {
-  'needs-you': '● needs you',
-  sent: '➜ sent',
-  starting: '○ starting',
-  working: '○ working',
-  checking: '○ checking',
-  waiting: '◌ waiting for other work',
-  quiet: '◌ quiet for',
-  gone: '✕ process gone',
-  paused: '■ paused',
-  error: '✕ error',
-  stopped: '■ stopped',
-  done: '✓ complete',
-};
+  'needs-you': [CircleDot, 'needs you'],
+  sent: [Send, 'sent'],
+  starting: [CircleDashed, 'starting'],
+  working: [LoaderCircle, 'working'],
+  checking: [ListChecks, 'checking'],
+  waiting: [Hourglass, 'waiting for other work'],
+  quiet: [CircleDashed, 'quiet for'],
+  gone: [Unplug, 'process gone'],
+  paused: [Pause, 'paused'],
+  error: [CircleAlert, 'error'],
+  stopped: [Square, 'stopped'],
+  done: [Check, 'complete'],
+} as const;
 
-export function StateLabel({ card: { state, since } }: { card: Card }) {
+export function StateLabel({ card: { state, since } }: { card: Pick<Card, 'state' | 'since'> }) {
+  const [Icon, words] = LABELS[state];
+  const timed = (state === 'needs-you' || state === 'quiet') && since !== null;
   return (
     <span className={`state ${state}`}>
-      {LABELS[state]}
-      {state === 'needs-you' && ' ·'}{' '}
-      {(state === 'needs-you' || state === 'quiet') && since !== null && <Elapsed since={since} />}
+      <Icon />
+      {words}
+      {timed && (state === 'quiet' ? ' ' : ' · ')}
+      {timed && <Elapsed since={since} />}
     </span>
   );
 }

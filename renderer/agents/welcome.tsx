@@ -1,6 +1,6 @@
 import { DEFAULT_RUNNER } from '../../shared/runners';
 import { act } from '../actions';
-import { set, useApp } from '../store';
+import { openNewTask, set, useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { Submarine } from '../ui/submarine';
 
@@ -13,9 +13,13 @@ export function Welcome() {
       <p className="muted">Agents appear here when they start, and wait for you at each gate.</p>
       <div className="ways">
         <div>
-          <BusyButton className="primary" onPress={() => act('setDemo', { running: true })}>
-            Run the demo
-          </BusyButton>
+          <button className="primary" onClick={openNewTask}>
+            Start a task
+          </button>
+          <p>Say what to do in a project. It comes back at a gate, with its code and checks.</p>
+        </div>
+        <div>
+          <BusyButton onPress={() => act('setDemo', { running: true })}>Run the demo</BusyButton>
           <p>Three scripted agents. It needs no key.</p>
         </div>
         <div>

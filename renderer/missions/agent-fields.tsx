@@ -1,4 +1,4 @@
-import { GLYPHS } from '../agents/filters';
+import { DOMAINS } from '../../shared/row';
 import { Field, LinesField, Toggle, typed } from '../ui/field';
 import type { AgentDraft } from './draft';
 import { Stages } from './stage-fields';
@@ -27,7 +27,7 @@ export function AgentFields({ agent, number, worktreeByDefault, faults, onChange
         </Field>
         <Field label="Domain">
           <select {...typed(agent.domain, (domain) => change({ domain }))}>
-            {Object.keys(GLYPHS).map((name) => (
+            {DOMAINS.map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>

@@ -58,7 +58,7 @@ export function Activity({ card }: { card: Card }) {
   const moving = !card.gate && !card.need && !card.canContinue && !card.canReopen;
   const lastWords = steps.findLastIndex(({ kind }) => kind === 'said');
   return (
-    <ol ref={list} className="activity" aria-label="What it said and did">
+    <ol ref={list} className="steps" aria-label="What it said and did">
       {steps.map((step, at) => (
         <li key={`${step.at}:${step.kind}:${step.text}`}>
           <time className="muted">{TIME.format(step.at)}</time>

@@ -2,10 +2,12 @@ import { useRef, useState, type KeyboardEvent } from 'react';
 import type { Card } from '../../shared/card';
 import type { Note } from '../../shared/notes';
 import { messageOf } from '../../shared/text';
-import { answer, dismiss, dismissWarning, openAsk, sendMessage, stop } from '../actions';
-import { ContinueButton, PauseButton, ProceedButton } from '../agents/card-actions';
-import { useCommentCount } from '../review/comments';
+import { dismiss, dismissWarning, openAsk, resend, sendMessage, stop } from '../actions';
+import { ContinueButton, NeedActions, PauseButton } from '../agents/card-actions';
+import { Decisions, SecondOpinions } from '../agents/gate-answers';
+import { BringUpToDate } from '../missions/older-work';
 import { noteKey, offerOf, setDraft, useStore } from '../store';
+import { TaskButtons } from '../tasks/task-buttons';
 import { BusyButton } from '../ui/busy-button';
 import { DecideButton } from '../ui/decide-button';
 import { Messages } from './messages';
@@ -25,7 +27,6 @@ export function Answers({ card, ready, messages }: { card: Card; ready: boolean;
   const { id, gate, canMessage } = card;
   const note = useStore(({ drafts }) => drafts[noteKey(id)] ?? '');
   const [failure, setFailure] = useState<string | null>(null);
-  const comments = useCommentCount(id);
   const answers = gate?.answers ?? [];
   const reviewing = gate?.job && !gate.job.error;
   const placeholder = placeholderOf(card) ?? (card.canStop ? 'A note, kept in history if you stop it' : null);
@@ -51,7 +52,7 @@ export function Answers({ card, ready, messages }: { card: Card; ready: boolean;
         <div className="composer">
           <textarea
             id="note"
-            rows={2}
+            rows={1}
             dir="auto"
             aria-label="Note or message"
             placeholder={placeholder ?? ''}
@@ -68,26 +69,31 @@ export function Answers({ card, ready, messages }: { card: Card; ready: boolean;
         </p>
       )}
       <fieldset key={offerOf(card)} className="buttons" disabled={!ready && answers.length > 0} aria-label="Answers">
-        {gate && <ProceedButton card={card} gate={gate} />}
-        {answers.includes('send-back') && (
-          <DecideButton agentId={id} onPress={() => answer(card, 'send-back')}>
-            Send back{comments > 0 && ` (${comments})`}
+        {gate && <SecondOpinions card={card} gate={gate} />}
+        {answers.length > 0 && !reviewing && (
+          <DecideButton agentId={id} className="plain" onPress={() => openAsk(card, 'review')}>
+            Focus a review…
           </DecideButton>
         )}
-        {answers.includes('override') && (
-          <DecideButton agentId={id} onPress={() => answer(card, 'override')}>
-            Proceed anyway
+        {(answers.includes('stop') || card.canStop) && (
+          <DecideButton agentId={id} className="plain" onPress={() => stop(card)}>
+            Stop…
           </DecideButton>
         )}
-        {answers.length > 0 && !reviewing && <button onClick={() => openAsk(card, 'review')}>Focus a review…</button>}
-        {(answers.includes('stop') || card.canStop) && <button onClick={() => stop(card)}>Stop…</button>}
         <PauseButton card={card} />
-        {(card.canContinue || card.canReopen) && <ContinueButton card={card} />}
         {card.canDismiss && (
-          <DecideButton agentId={id} onPress={() => dismiss(card)}>
+          <DecideButton agentId={id} className="plain" onPress={() => dismiss(card)}>
             Dismiss{dismissWarning(card) && '…'}
           </DecideButton>
         )}
+        <div className="buttons end">
+          {card.need && card.state === 'needs-you' && <NeedActions card={card} need={card.need} inPane />}
+          {gate?.canResend && <button onClick={() => resend(card)}>Resend…</button>}
+          {card.canCatchUp && card.missionId && <BringUpToDate missionId={card.missionId} agentId={id} />}
+          {(card.canContinue || card.canReopen) && <ContinueButton card={card} />}
+          {card.state === 'done' && <TaskButtons missionId={card.missionId} />}
+          {gate && <Decisions card={card} gate={gate} />}
+        </div>
       </fieldset>
     </div>
   );

@@ -12,15 +12,21 @@ interface Props {
   wide?: boolean;
 }
 
-/** Cancel comes before the main button, so that a stray Enter in a plain confirmation cancels. */
-export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Cancel', disabled, error, wide }: Props) {
+/** Props that keep a dialog open, and in front, for as long as it is drawn. */
+export function useModal(onClose: () => void) {
   const ref = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
+  return { ref, onCancel: (event: FormEvent) => (event.preventDefault(), onClose()) };
+}
+
+/** Cancel comes before the main button, so that a stray Enter in a plain confirmation cancels. */
+export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Cancel', disabled, error, wide }: Props) {
+  const modal = useModal(onClose);
+  const titleId = useId();
   const send = (event: FormEvent | KeyboardEvent): void => {
     event.preventDefault();
     if (!disabled) onSubmit?.();
@@ -31,13 +37,7 @@ export function Modal({ title, children, onClose, submit, onSubmit, cancel = 'Ca
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.repeat) send(event);
   };
   return (
-    <dialog
-      ref={ref}
-      className={wide ? 'roomy' : undefined}
-      aria-labelledby={titleId}
-      onCancel={(event) => (event.preventDefault(), onClose())}
-      onKeyDown={onKeyDown}
-    >
+    <dialog {...modal} className={wide ? 'roomy' : undefined} aria-labelledby={titleId} onKeyDown={onKeyDown}>
       <form onSubmit={send}>
         <h2 id={titleId}>{title}</h2>
         {children}
