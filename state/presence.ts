@@ -6,12 +6,12 @@ import { processSchema, type ProcessRef } from '../shared/records';
 import { commit } from './commit';
 import type { StateFolder } from './folder';
 import { peekPrivate, refuseIfNewer } from './private-file';
-import { isAlive, processRef } from './processes';
+import { processRef, seemsAlive } from './processes';
 import { removeFile } from './write';
 
 export const PRESENCE_FORMAT = format(z.object({ process: processSchema, profile: z.string() }));
 
-export function runningApp(folder: StateFolder): ProcessRef | null {
+export function runningApp(folder: StateFolder, isAlive = seemsAlive): ProcessRef | null {
   const app = peekPrivate(folder.presence, PRESENCE_FORMAT)?.process;
   return app && isAlive(app) ? app : null;
 }
@@ -23,7 +23,7 @@ export function runningApp(folder: StateFolder): ProcessRef | null {
 export async function claimFolder(folder: StateFolder, profile: string, force: boolean): Promise<void> {
   const isFree = (): boolean => {
     const holder = peekPrivate(folder.presence, PRESENCE_FORMAT);
-    if (!holder || !isAlive(holder.process)) return true;
+    if (!holder || !seemsAlive(holder.process)) return true;
     return holder.process.pid !== process.pid && (force || holder.profile === profile);
   };
   if (!isFree()) return;
