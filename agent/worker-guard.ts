@@ -13,7 +13,7 @@ process.once('message', ({ command, args, shell, env, mark }: GuardOrder) => {
     windowsHide: true,
   });
 
-  // tree-kill runs taskkill by name on Windows, which would find one that the agent left in its folder.
+  // Windows cannot remove a folder that a process is in.
   process.chdir(os.homedir());
 
   let ending = false;

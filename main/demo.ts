@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Supervisor, type SupervisorOptions } from '../supervisor/index';
-import { distFile } from '../system/installation/this-copy';
+import { agentProgram } from '../system/installation/this-copy';
 
 export interface Demo {
   supervisor: Supervisor;
@@ -17,7 +17,8 @@ export function startDemo(options: SupervisorOptions): Demo {
   const settings = () => ({ ...options.settings(), reviewOnArrival: false, gateLimitMinutes: 0 });
   const supervisor = new Supervisor(dir, { ...options, settings });
   const started = supervisor.start();
-  const agents = fork(distFile('agent', 'demo.cjs'), [dir], { stdio: 'ignore', execArgv: [] });
+  const { args, env } = agentProgram('demo');
+  const agents = fork(args[0] ?? '', [dir], { stdio: 'ignore', execArgv: [], env: { ...process.env, ...env } });
   const exited = new Promise((resolve) => agents.once('exit', resolve).once('error', resolve));
   return {
     supervisor,
@@ -25,7 +26,7 @@ export function startDemo(options: SupervisorOptions): Demo {
       agents.kill();
       await Promise.all([exited, started]);
       await supervisor.stop();
-      fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+      await fs.promises.rm(dir, { recursive: true, force: true, maxRetries: 3 });
     },
   };
 }

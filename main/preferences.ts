@@ -9,7 +9,7 @@ import { addKnownSecret } from '../shared/known-secrets';
 import { BOTH_CAN_PAY, type Payer } from '../shared/payer';
 import type { Settings } from '../shared/settings';
 import { hasSavedKey, keyFile, loadSettings, type LoadedSettings } from '../state/settings-file';
-import { writeAtomic } from '../state/write';
+import { removeFile, writeAtomic } from '../state/write';
 import { adoptLoginEnvironment, environmentKey } from '../system/environment';
 
 export class Preferences {
@@ -46,7 +46,7 @@ export class Preferences {
 
   /** An empty key removes the saved one. */
   async saveKey(key: string): Promise<void> {
-    if (!key) fs.rmSync(keyFile(), { force: true });
+    if (!key) removeFile(keyFile());
     else if (safeStorage.isEncryptionAvailable()) writeAtomic(keyFile(), safeStorage.encryptString(key));
     else
       throw new Error(

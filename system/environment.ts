@@ -20,9 +20,16 @@ export function withholdKey(): void {
 
 export const environmentKey = (): string | null => withheldKey || process.env[KEY] || null;
 
+/** Git for Windows stops at 260 characters unless told, and a worktree's paths are longer than its workspace's. */
+function withLongPaths(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const at = Number(env.GIT_CONFIG_COUNT) || 0;
+  const setting = { [`GIT_CONFIG_KEY_${at}`]: 'core.longpaths', [`GIT_CONFIG_VALUE_${at}`]: 'true' };
+  return { ...env, ...setting, GIT_CONFIG_COUNT: String(at + 1) };
+}
+
 export function childEnvironment(): NodeJS.ProcessEnv {
   const { [KEY]: _key, ELECTRON_RUN_AS_NODE: _mode, NoDefaultCurrentDirectoryInExePath: _search, ...env } = process.env;
-  return env;
+  return process.platform === 'win32' ? withLongPaths(env) : env;
 }
 
 async function adopt(): Promise<void> {

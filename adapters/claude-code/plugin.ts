@@ -6,18 +6,13 @@ import { messageOf } from '../../shared/text';
 import { readNamedFile } from '../../state/read';
 import { homeFile } from '../../state/settings-file';
 import { writeAtomic } from '../../state/write';
-import {
-  agentProgram,
-  checkLastingPlace,
-  cliProgram,
-  distFile,
-  writeLauncher,
-  writeShellShim,
-} from '../../system/installation/this-copy';
+import { writeCmdScript, writeLauncher, writeShellScript } from '../../system/installation/scripts';
+import { agentProgram, checkLastingPlace, cliProgram, distFile } from '../../system/installation/this-copy';
 import { execute } from '../../system/processes/execute';
 import type { Connection } from '../runner';
 import { claudeConfigFile, claudeEnv } from './environment';
 import { findClaude } from './find';
+import { SHELL_TOOLS } from './shells';
 
 const MARKETPLACE = 'agenticos-local';
 const PLUGIN = `agenticos@${MARKETPLACE}`;
@@ -47,7 +42,7 @@ function withListener({ UserPromptSubmit = [], PostToolUse = [], ...rest }: Hook
     PostToolUse: [
       ...PostToolUse,
       { matcher: '^mcp__plugin_agenticos_aos__start$', hooks: [hook] },
-      { matcher: 'Bash', hooks: [{ ...hook, if: 'Bash(agenticos start *)' }] },
+      ...SHELL_TOOLS.map((tool) => ({ matcher: tool, hooks: [{ ...hook, if: `${tool}(agenticos start *)` }] })),
     ],
   };
 }
@@ -64,7 +59,9 @@ export function writePlugin(): string {
   const cli = cliProgram();
   const server = { ...aos, ...cli, args: [...cli.args, 'mcp'] };
   write(path.join(pluginDir(), '.mcp.json'), JSON.stringify({ mcpServers: { aos: server } }, null, 2));
-  writeShellShim(path.join(pluginDir(), 'bin', 'agenticos'));
+  // Windows has use for both: Git Bash finds the one, and PowerShell the other.
+  writeShellScript(path.join(pluginDir(), 'bin', 'agenticos'), cli);
+  if (process.platform === 'win32') writeCmdScript(path.join(pluginDir(), 'bin', 'agenticos.cmd'), cli);
   const listing = {
     name: MARKETPLACE,
     description: 'The plugin of the AgenticOS Command Center installed on this machine',
@@ -136,7 +133,8 @@ async function disconnect(claudePath: string): Promise<string> {
   if ((await listed(claudePath, 'marketplace', 'list')).some(({ name }) => name === MARKETPLACE)) {
     await pluginCommand(claudePath, 'marketplace', 'remove', MARKETPLACE);
   }
-  fs.rmSync(marketplaceDir(), { recursive: true, force: true });
+  // Not rmSync, which some Node versions turn into nothing for a Windows path with accents.
+  await fs.promises.rm(marketplaceDir(), { recursive: true, force: true, maxRetries: 5 });
   return 'Claude Code is disconnected.';
 }
 

@@ -1,7 +1,7 @@
 // Why a supervised agent's tool call is denied. docs/connecting.md says what these rules do not cover.
 import os from 'node:os';
 import path from 'node:path';
-import type { SessionEvent } from '../../adapters/session';
+import type { SessionCall, SessionEvent, SessionProtocol } from '../../adapters/session';
 import { isOwned } from '../../shared/globs';
 import { keyOf, stageRef } from '../../shared/names';
 import type { AgentRecord } from '../../shared/records';
@@ -13,11 +13,19 @@ import { stoppedMessage } from '../operations/context';
 import { agentNamed, commandOf } from './our-calls';
 
 /** Our verb and plain words, with nothing that a shell could chain, expand or redirect. */
-const PLAIN_CALL = /^agenticos +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
+const PLAIN_CALL =
+  /^agenticos(?:\.cmd)? +(start|gate|status)(?: +(?:[\p{L}\p{N}_.:/=-]+|'[^'\n]*'|"[^"$`\\\n]*"))* *$/u;
+/** PowerShell ends a quotation at a typographic quote, and cmd, which runs agenticos.cmd, reads the words once more. */
+const READ_AGAIN = /[\u2018-\u201E&|<>^%]/;
+
+function plainVerb(call: SessionCall): string | undefined {
+  const command = commandOf(call);
+  return process.platform === 'win32' && READ_AGAIN.test(command) ? undefined : PLAIN_CALL.exec(command)?.[1];
+}
 
 /** A call that only gets the agent back to waiting. */
 export function isWayBack(event: SessionEvent, agentId: string): boolean {
-  const verb = event.call.own?.verb ?? PLAIN_CALL.exec(commandOf(event.call))?.[1];
+  const verb = event.call.own?.verb ?? plainVerb(event.call);
   if (verb === 'status' || event.call.findsTools) return true;
   return (verb === 'gate' || verb === 'start') && keyOf(agentNamed(event.call) ?? '') === keyOf(agentId);
 }
@@ -35,7 +43,7 @@ export function heldBack(event: SessionEvent, record: AgentRecord): string | nul
 export function helperHeldBack({ call }: SessionEvent, { row, gate, timedOut, stopped }: AgentRecord): string | null {
   if (call.own) return null;
   if (stopped) return stoppedMessage(row.agent_id);
-  if ((!gate && !timedOut) || call.findsTools || PLAIN_CALL.exec(commandOf(call))?.[1] === 'start') return null;
+  if ((!gate && !timedOut) || call.findsTools || plainVerb(call) === 'start') return null;
   return `${row.agent_id}, which you work for, is at a gate and the operator has not approved. Do no more, and report what is left.`;
 }
 
@@ -45,7 +53,12 @@ export function notStarted(event: SessionEvent, agentId: string): string | null 
 
 const slashed = (text: string): string => text.replace(/\\+/g, '/').toLowerCase();
 
-export function offLimits(event: SessionEvent, folder: StateFolder, { row }: AgentRecord): string | null {
+export function offLimits(
+  event: SessionEvent,
+  folder: StateFolder,
+  { row }: AgentRecord,
+  protocol: SessionProtocol,
+): string | null {
   const command = slashed(commandOf(event.call));
   const named =
     event.call.kind === 'edit' && event.call.subject ? path.resolve(event.cwd, expandHome(event.call.subject)) : null;
@@ -76,6 +89,7 @@ export function offLimits(event: SessionEvent, folder: StateFolder, { row }: Age
     isInside(realPath(folder.outputs), file) && /-(review|research|stage-\d+)\.(md|diff|files\.json)$/i.test(file);
   if ((onRecord && !inHand) || guarded.some((each) => isInside(realPath(each), file))) return refusal;
 
+  if (protocol.isOwnNote(file)) return null;
   const assignment = readAssignment(folder, row.agent_id);
   if (!assignment?.owns.length || isOwned(assignment.owns, path.relative(realPath(assignment.folder), file)))
     return null;

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { writeAtomic } from '../../state/write';
 import type { Program } from '../processes/execute';
+import { writeCmdScript, writeShellScript } from './scripts';
 
 /** The build's `dist` folder. Its agent and plugin parts stay outside the asar archive, for other programs to read. */
 export const distFile = (...names: string[]): string =>
@@ -11,11 +11,11 @@ export const distFile = (...names: string[]): string =>
 
 export const isPackaged = (): boolean => /[\\/]app\.asar(\.unpacked)?[\\/]/.test(import.meta.dirname);
 
-/** Under Electron our programs run on Electron's own Node, so users need none. */
+/** Under Electron our programs run on Electron's own Node, so users need none. Options meant for theirs could open a port. */
 export const agentProgram = (name: string): Program => ({
   command: process.execPath,
   args: [distFile('agent', `${name}.cjs`)],
-  env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
+  env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' } : {},
 });
 
 export const cliProgram = (): Program => agentProgram('cli');
@@ -28,31 +28,7 @@ export function checkLastingPlace(): void {
   if (!isInLastingPlace()) throw new Error('Move AgenticOS to the Applications folder first, and open it from there.');
 }
 
-export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-
-export function writeShellShim(file: string, { command, args } = cliProgram(), guard = ''): void {
-  const script = `#!/bin/sh\n${guard}ELECTRON_RUN_AS_NODE=1 exec ${[command, ...args].map(shellQuoted).join(' ')} "$@"\n`;
-  writeAtomic(file, script, { mode: 0o755, flush: false });
-}
-
 const localAppData = (): string => process.env.LOCALAPPDATA ?? path.join(os.homedir(), 'AppData', 'Local');
-
-function writeCmdShim(file: string, { command, args } = cliProgram(), guard = ''): void {
-  // cmd reads scripts in the console's code page, so a user name with accents must come from a variable.
-  const quoted = (part: string): string => `"${part.replaceAll('%', '%%').replace(localAppData(), '%LOCALAPPDATA%')}"`;
-  const call = [command, ...args].map(quoted).join(' ');
-  writeAtomic(file, `@echo off\r\n${guard}setlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n${call} %*\r\n`);
-}
-
-/** Writes a script named `stem` that runs the program only where a variable has a value, and says how to call it. */
-export function writeLauncher(stem: string, program: Program, [name, value]: [string, string]): Program {
-  if (process.platform !== 'win32') {
-    writeShellShim(stem, program, `[ "$${name}" = ${value} ] || exit 0\n`);
-    return { command: stem, args: [] };
-  }
-  writeCmdShim(`${stem}.cmd`, program, `if not "%${name}%"=="${value}" exit /b 0\r\n`);
-  return { command: 'cmd.exe', args: ['/d', '/c', 'call', `${stem}.cmd`] };
-}
 
 /** In a per-user folder that is usually on PATH. packaging/installer.nsh removes the Windows one. */
 const commandFile = (): string =>
@@ -65,7 +41,7 @@ export function installCommand(): string {
   checkLastingPlace();
   const file = commandFile();
   const dir = path.dirname(file);
-  (process.platform === 'win32' ? writeCmdShim : writeShellShim)(file);
+  (process.platform === 'win32' ? writeCmdScript : writeShellScript)(file, cliProgram());
   const onPath = (process.env.PATH ?? '').split(path.delimiter).includes(dir);
   return `Installed ${file}.${onPath ? '' : ` Add ${dir} to your PATH if a new terminal does not find it.`}`;
 }

@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import treeKill from 'tree-kill';
 import { megabytes } from '../../shared/limits';
 import { duration } from '../../shared/text';
 import { causeOf, codeOf } from '../../state/read';
+import { windowsProgram } from '../../state/start-times';
 
 /** A program and its first arguments, to be run without a shell. */
 export interface Program {
@@ -41,6 +42,13 @@ export class TooMuchOutput extends Error {}
 // Windows would otherwise look for a program in the working folder first, where an agent can put one.
 if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
 
+/** tree-kill's way on Windows goes through a shell, whose console would flash on the screen. */
+export const killTree = (pid: number, signal = 'SIGKILL'): Promise<unknown> =>
+  new Promise((resolve) => {
+    if (process.platform !== 'win32') return treeKill(pid, signal, resolve);
+    execFile(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/T', '/F'], { windowsHide: true }, resolve);
+  });
+
 /** Runs a program without a shell. Rejects only when it could not run to an exit code, and then ends its whole tree. */
 export function execute(program: Program, args: string[], options: ExecuteOptions = {}): Promise<Finished> {
   const { cwd, input = '', signal, timeoutMs, maxBytes = MAX_OUTPUT_BYTES } = options;
@@ -56,8 +64,8 @@ export function execute(program: Program, args: string[], options: ExecuteOption
     function end(cause: Error): void {
       const { pid, exitCode, signalCode } = child;
       if (!failure && pid && exitCode === null && !signalCode) {
-        treeKill(pid, 'SIGTERM');
-        timers.push(setTimeout(() => treeKill(pid, 'SIGKILL'), GRACE_MS));
+        void killTree(pid, 'SIGTERM');
+        timers.push(setTimeout(() => void killTree(pid), GRACE_MS));
       }
       failure ??= cause;
     }
