@@ -18,7 +18,12 @@ const FOR_TESTS = [
   'gh',
   'openssh-client',
   'bsdutils',
+  'gnome-keyring',
+  'libsecret-1-0',
+  'xdg-utils',
 ];
+
+const FOR_WINE = ['mmdebstrap', 'debian-archive-keyring', 'iproute2'];
 
 const isInstalled = (name) =>
   spawnSync('dpkg-query', ['-W', '-f=${Status}', name], { encoding: 'utf8' }).stdout?.includes('ok installed');
@@ -26,9 +31,9 @@ const isInstalled = (name) =>
 /** Newer releases renamed some libraries with a t64 suffix. */
 const nameHere = (name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name);
 
-export function ensureSystemPackages({ forTests = false } = {}) {
+export function ensureSystemPackages({ forTests = false, forWine = false } = {}) {
   if (process.platform !== 'linux' || spawnSync('dpkg-query', ['--version']).error) return;
-  const missing = [...FOR_APP, ...(forTests ? FOR_TESTS : [])].filter(
+  const missing = [...FOR_APP, ...(forTests ? FOR_TESTS : []), ...(forWine ? FOR_WINE : [])].filter(
     (name) => !isInstalled(name) && !isInstalled(`${name}t64`),
   );
   if (!missing.length) return;

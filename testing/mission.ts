@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { keyOf } from '../shared/names';
+import { WINDOWS } from './sandbox';
 
 /** A function that runs git in a folder: by default the sandbox's work folder. */
 export const gitIn =
@@ -66,14 +67,26 @@ export const oneGate = (id, fields = {}) => ({
 
 export function isRunning(pid) {
   try {
+    if (WINDOWS) return process.kill(pid, 0);
     return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).startsWith('Z');
   } catch {
     return false;
   }
 }
 
-/** The Claude Code process behind an agent: the parent of its MCP server. */
-export function workerPid(box, id) {
-  const { pid } = JSON.parse(box.read('private/agents', `${keyOf(id)}.json`)).owner.process;
-  return Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(pid)], { encoding: 'utf8' }));
+/** The Claude Code process behind an agent. */
+export const workerPid = (box, id) => JSON.parse(box.read('private/agents', `${keyOf(id)}.json`)).owner.host.pid;
+
+/** A command that runs a script on this Node, and reads the same in sh, Git Bash and cmd. */
+export function nodeCommand(box, name, script) {
+  const file = box.write(path.join(box.dir, 'scripts', `${name}.cjs`), `const fs = require('fs');\n${script}`);
+  return [process.execPath, file].map((word) => `"${word.replaceAll('\\', '/')}"`).join(' ');
 }
+
+/** Writes its pid to a file, and stays. A shell's own `$$` is no pid that Windows knows. */
+export const lingering = (box, file) =>
+  nodeCommand(
+    box,
+    'linger',
+    `fs.writeFileSync(${JSON.stringify(file)}, String(process.pid)); setTimeout(() => {}, 100_000)`,
+  );

@@ -14,7 +14,14 @@ export const CLI = path.join(ROOT, 'dist/agent/cli.cjs');
 export const CLAUDE = path.join(ROOT, 'testing/programs/node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 export const SYSTEM_PATH = process.platform === 'win32' ? process.env.PATH : '/usr/bin:/bin';
 
-const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles'];
+export const WINDOWS = process.platform === 'win32';
+
+export const WINE = WINDOWS && 'WINEDEBUG' in process.env;
+
+/** scripts/wine.mjs says why Wine needs its two. */
+const WINDOWS_NEEDS = ['SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles'].concat(
+  WINE ? ['WINEDEBUG', 'NODE_OPTIONS'] : [],
+);
 
 /** The wall clock to a fraction of a millisecond, which every process shares. */
 export const now = () => performance.timeOrigin + performance.now();
@@ -60,13 +67,15 @@ export const stageText = (work, summary = 'The stage is finished.') =>
   `## Work Output\n\n${work}\n\n## Stage Summary\n\n${summary}\n\n## Confidence Note\n\nHigh: it was checked.\n`;
 
 export function makeSandbox() {
-  const dir = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos test ')));
+  const dir = fs.realpathSync.native(
+    fs.mkdtempSync(path.join(os.tmpdir(), WINDOWS ? 'agenticos tést ' : 'agenticos test ')),
+  );
   const [home, state, work, tmp] = ['home', 'shared state', 'work', 'tmp'].map((name) => path.join(dir, name));
   for (const each of [home, work, tmp]) fs.mkdirSync(each);
   const children = new Set();
   const env = {
     ...Object.fromEntries(WINDOWS_NEEDS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []))),
-    ...(process.platform === 'win32' && { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: tmp }),
+    ...(WINDOWS && { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: tmp }),
     PATH: SYSTEM_PATH,
     HOME: home,
     LANG: 'C.UTF-8',

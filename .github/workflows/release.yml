@@ -39,6 +39,9 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Lint, type-check and test
         run: bash .ci/run
+        env:
+          # The Windows job is the real thing.
+          WITHOUT_WINE: '1'
 
       # Secrets that are not set arrive empty, and the build is then unsigned.
       - name: Build the installers
