@@ -34,19 +34,19 @@ const SOURCES = {
 };
 
 for (const [name, prepare] of Object.entries(SOURCES)) {
-  test(`npm install of ${name} gives an agenticos that opens the app and runs a gate`, async ({ box, desktop }) => {
+  test(`npm install -g of ${name} gives an agenticos that opens the app and runs a gate`, async ({ box, desktop }) => {
     linuxOnly();
     copySource(box);
-    const project = path.dirname(box.write(path.join(box.dir, 'my project/package.json'), { private: true }));
-    npm(project, 'install', '--prefer-offline', prepare(box));
+    const prefix = path.join(box.dir, 'my programs');
+    npm(box.tmp, 'install', '--global', '--prefix', prefix, '--prefer-offline', prepare(box));
     fs.rmSync(box.work, { recursive: true });
 
     const env = {
-      PATH: [path.join(project, 'node_modules/.bin'), path.dirname(process.execPath), box.env.PATH].join(':'),
+      PATH: [path.join(prefix, 'bin'), path.dirname(process.execPath), box.env.PATH].join(':'),
       // Saves a second download of the runtime.
       ELECTRON_OVERRIDE_DIST_PATH: installedRuntime().dist,
     };
-    const agenticos = (args, input) => box.spawn('agenticos', args, { cwd: project, env, input });
+    const agenticos = (args, input) => box.spawn('agenticos', args, { cwd: box.tmp, env, input });
     expect(await agenticos([]).done).toMatchObject({ code: 0 });
     const { pid } = await until(() => JSON.parse(box.read('private/app.json')).process);
     try {

@@ -14,15 +14,12 @@ const packageDir = path.dirname(createRequire(import.meta.url).resolve('electron
 const pointer = path.join(packageDir, 'path.txt');
 const ownDist = path.join(packageDir, 'dist');
 
-function installFallback() {
+function installFallback(failure) {
+  if (process.platform !== 'linux' || process.arch !== 'x64') throw new Error(failure);
   const found = spawnSync('micromamba', ['search', '-c', 'conda-forge', FALLBACK.spec, '--json'], { encoding: 'utf8' });
   const build =
     found.status === 0 && JSON.parse(found.stdout).result.pkgs.find((pkg) => pkg.sha256 === FALLBACK.sha256);
-  if (!build) {
-    throw new Error(
-      'Electron could not be downloaded, and the fallback needs micromamba and conda-forge on Linux x64.',
-    );
-  }
+  if (!build) throw new Error(`${failure}\nOr install micromamba, and an older Electron is taken from conda-forge.`);
   const scratch = fs.mkdtempSync(`${ownDist}-`);
   try {
     // An explicit list skips the solver: the package's dependencies do not solve and are not needed.
@@ -53,9 +50,16 @@ export function installedRuntime() {
   return { binary, dist, version, pinned: version === pinned };
 }
 
+/** Returns what to say if that left no runtime. */
+function download() {
+  const { stderr } = spawnSync(process.execPath, [path.join(packageDir, 'install.js')], { encoding: 'utf8' });
+  const cause = stderr.replace(/^\s+at .*\n?/gm, '').trim();
+  return `Electron could not be downloaded. ${cause}\nBehind a proxy, set ELECTRON_GET_USE_PROXY=1 and HTTPS_PROXY, or name a mirror in ELECTRON_MIRROR.`;
+}
+
 export function ensureRuntime() {
-  if (!installedRuntime()) spawnSync(process.execPath, [path.join(packageDir, 'install.js')], { stdio: 'ignore' });
-  if (!installedRuntime()) installFallback();
+  const failure = !installedRuntime() && download();
+  if (!installedRuntime()) installFallback(failure);
   const runtime = installedRuntime();
   const origin = runtime.pinned
     ? 'the pinned official build'
