@@ -96,8 +96,11 @@ test('a deleted state folder is made again, keeps its cards, and is watched agai
   box.seed([waitingRow('AGENT-01')]);
   const app = await launch();
   await until(() => box.exists('private/supervisor.json'));
-  fs.renameSync(box.state, path.join(box.dir, 'bin'));
-  fs.rmSync(path.join(box.dir, 'bin'), { recursive: true });
+  // In one turn of the app's own process, so that it sees no half-deleted folder. Windows would refuse a rename.
+  await app.electron.evaluate(
+    (_electron, dir) => process.getBuiltinModule('fs').rmSync(dir, { recursive: true, maxRetries: 10 }),
+    box.state,
+  );
   await expect(app.page.getByText('agents.json cannot be read: it is missing')).toBeVisible();
   await expect(app.card('AGENT-01')).toContainText(/needs you.*does not exist/);
   await until(() => box.exists('private/app.json'));

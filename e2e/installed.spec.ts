@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, linuxOnly, test } from '../testing/fixtures';
 import { launchInstalled, pathWithoutNode, unpackArchive } from '../testing/installed';
 import { aos, work } from '../testing/model';
+import { CLAUDE, until } from '../testing/sandbox';
 
 /** The release workflow names the program that an installer has put in place. */
 const { INSTALLED_APP } = process.env;
@@ -38,7 +39,8 @@ async function firstUse(box, model, program) {
   const [, command] = /^Installed (.*agenticos(?:\.cmd)?)\./.exec(
     await app.page.getByText(/^Installed /).textContent(),
   );
-  const agenticos = (verb) => box.spawn(`"${command}" ${verb} --json`, [], { shell: true }).done;
+  const agenticos = (verb, env) => box.spawn(`"${command}" ${verb} --json`, [], { shell: true, env }).done;
+  expect((await agenticos('status', { NODE_OPTIONS: '--inspect=0' })).stderr).toBe('');
   expect((await agenticos('doctor')).json).toMatchObject({ ok: true });
   await app.quit();
   return agenticos;
@@ -53,10 +55,17 @@ test('the Linux archive works with no Node, after a move, and leaves the data wh
   linuxOnly();
   const [first, second] = ['My Apps 1', 'My Apps 2'].map((name) => path.join(box.dir, name));
   const program = unpackArchive(box, first);
-  const inspected = await box.spawn(program, ['-p', 'require("inspector").url()'], {
-    env: { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '--inspect=0' },
-  }).done;
-  expect(inspected.stdout.trim()).toBe('undefined');
+  // The user's options for Node are for the programs that the app starts, and open no port in its own.
+  const [certificates, seen] = [box.write(path.join(box.tmp, 'company.pem'), ''), path.join(box.tmp, 'seen')];
+  const script = `#!/bin/sh\necho "$NODE_EXTRA_CA_CERTS $NODE_OPTIONS" >> '${seen}'\nexec '${CLAUDE}' "$@"\n`;
+  const claude = box.write(path.join(box.tmp, 'claude'), script);
+  fs.chmodSync(claude, 0o755);
+  const options = { NODE_EXTRA_CA_CERTS: certificates, NODE_OPTIONS: '--inspect=0', AGENTICOS_CLAUDE_PATH: claude };
+  const tried = await launchInstalled(box, program, options);
+  await tried.click('Settings');
+  await until(() => fs.readFileSync(seen, 'utf8').startsWith(`${certificates} --inspect=0\n`));
+  await tried.quit();
+  expect(tried.printed()).not.toContain('Debugger listening');
   expect(fs.readFileSync(path.join(first, 'resources/app.asar'), 'latin1')).not.toContain('"node_modules":{"files"');
   const agenticos = await firstUse(box, model, program);
 

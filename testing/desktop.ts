@@ -40,6 +40,7 @@ export async function startDesktop() {
   }
   return {
     env,
+    home,
     run,
     start,
     stop() {
@@ -47,4 +48,34 @@ export async function startDesktop() {
       fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** A real, unlocked keyring, on a session bus of the sandbox's own. Apps that start from now on use it. */
+export async function startKeyring(box) {
+  const bus = box.spawn('dbus-daemon', ['--session', '--nofork', '--print-address']);
+  const address = await until(() => bus.stdout.trim());
+  Object.assign(box.env, { DBUS_SESSION_BUS_ADDRESS: address, XDG_CURRENT_DESKTOP: 'GNOME', XDG_RUNTIME_DIR: box.tmp });
+  box.spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], { input: 'test' });
+  const question = ['--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ListNames'];
+  await until(async () =>
+    (await box.spawn('dbus-send', ['--print-reply', ...question]).done).stdout.includes('org.freedesktop.secrets'),
+  );
+}
+
+/** Makes a program the desktop's choice for logs and links. Returns a function that lists what it was given. */
+export function registerViewer(box, { home: dir }) {
+  const [program, list] = ['viewer', 'viewed'].map((name) => path.join(box.tmp, name));
+  fs.chmodSync(box.write(program, `#!/bin/sh\necho "$1" >> '${list}'\n`), 0o755);
+  const types = ['text/plain', 'text/x-log', 'x-scheme-handler/https'];
+  // xdg-open stumbles over a space in the names of its own folders.
+  Object.assign(box.env, { PATH: `${box.env.PATH}:${box.tmp}`, XDG_DATA_HOME: dir, XDG_CONFIG_HOME: dir });
+  box.write(
+    path.join(dir, 'applications/viewer.desktop'),
+    '[Desktop Entry]\nType=Application\nName=Viewer\nExec=viewer %u\n',
+  );
+  box.write(
+    path.join(dir, 'mimeapps.list'),
+    ['[Default Applications]', ...types.map((type) => `${type}=viewer.desktop`), ''].join('\n'),
+  );
+  return () => (fs.existsSync(list) ? fs.readFileSync(list, 'utf8').trim().split('\n') : []);
 }

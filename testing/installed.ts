@@ -31,11 +31,12 @@ export function pathWithoutNode(box) {
   return bin;
 }
 
-export async function launchInstalled(box, program) {
-  const run = box.spawn(program, [...appFlags(box), '--remote-debugging-port=0']);
+export async function launchInstalled(box, program, env = {}) {
+  const run = box.spawn(program, [...appFlags(box), '--remote-debugging-port=0'], { env });
   const browser = await chromium.connectOverCDP(await until(() => /ws:\/\/\S+/.exec(run.stderr)?.[0], 30_000));
   const app = { page: await until(() => browser.contexts()[0].pages()[0]) };
   return Object.assign(app, pageHelpers(app), {
+    printed: () => run.stderr,
     async quit() {
       await app.click('Settings');
       await app.click('Quit AgenticOS').catch(() => {});
