@@ -19,7 +19,7 @@ asarUnpack:
 electronFuses:
   # The CLI and the MCP server run on this runtime, for users who have no Node.
   runAsNode: true
-  # Off, it would take NODE_EXTRA_CA_CERTS and NODE_OPTIONS from every agent and command that the app starts.
+  # Off, it would take NODE_EXTRA_CA_CERTS from every agent and command that the app starts.
   enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true

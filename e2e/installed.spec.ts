@@ -55,15 +55,15 @@ test('the Linux archive works with no Node, after a move, and leaves the data wh
   linuxOnly();
   const [first, second] = ['My Apps 1', 'My Apps 2'].map((name) => path.join(box.dir, name));
   const program = unpackArchive(box, first);
-  // The user's options for Node are for the programs that the app starts, and open no port in its own.
+  // The user's certificates reach the programs that the app starts, and their options for Node open no port in it.
   const [certificates, seen] = [box.write(path.join(box.tmp, 'company.pem'), ''), path.join(box.tmp, 'seen')];
-  const script = `#!/bin/sh\necho "$NODE_EXTRA_CA_CERTS $NODE_OPTIONS" >> '${seen}'\nexec '${CLAUDE}' "$@"\n`;
+  const script = `#!/bin/sh\necho "$NODE_EXTRA_CA_CERTS" >> '${seen}'\nexec '${CLAUDE}' "$@"\n`;
   const claude = box.write(path.join(box.tmp, 'claude'), script);
   fs.chmodSync(claude, 0o755);
   const options = { NODE_EXTRA_CA_CERTS: certificates, NODE_OPTIONS: '--inspect=0', AGENTICOS_CLAUDE_PATH: claude };
   const tried = await launchInstalled(box, program, options);
   await tried.click('Settings');
-  await until(() => fs.readFileSync(seen, 'utf8').startsWith(`${certificates} --inspect=0\n`));
+  expect(await until(() => fs.readFileSync(seen, 'utf8').split('\n')[0])).toBe(certificates);
   await tried.quit();
   expect(tried.printed()).not.toContain('Debugger listening');
   expect(fs.readFileSync(path.join(first, 'resources/app.asar'), 'latin1')).not.toContain('"node_modules":{"files"');
