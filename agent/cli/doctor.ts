@@ -7,6 +7,7 @@ import type { Settings } from '../../shared/settings';
 import { messageOf, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
+import { isAlive } from '../../state/processes';
 import { loadSettings } from '../../state/settings-file';
 import { removeFile, writeAtomic } from '../../state/write';
 import { status } from '../operations/status';
@@ -15,8 +16,11 @@ interface Check {
   name: string;
   ok: boolean;
   detail: string;
-  fix: string | null;
+  fix?: string | null;
 }
+
+export const checkLine = ({ name, ok, detail, fix }: Check): string =>
+  `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ''}`;
 
 async function check(name: string, fix: string, test: () => Promise<string> | string): Promise<Check> {
   try {
@@ -55,7 +59,7 @@ export async function doctor(folder: StateFolder) {
       },
     ),
     check('app', 'Run "agenticos". Gates stay open until it is running.', () => {
-      if (!runningApp(folder)) throw new Error('The Command Center is not running on this state folder.');
+      if (!runningApp(folder, isAlive)) throw new Error('The Command Center is not running on this state folder.');
       return 'running';
     }),
     check('plugin', 'Run "agenticos connect".', async () => {
@@ -73,8 +77,5 @@ export async function doctor(folder: StateFolder) {
       return payerWords(payer);
     }),
   ]);
-  const lines = checks.map(
-    ({ name, ok, detail, fix }) => `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ''}`,
-  );
-  return { ok: checks.every(({ ok }) => ok), checks, message: lines.join('\n') };
+  return { ok: checks.every(({ ok }) => ok), checks, message: checks.map(checkLine).join('\n') };
 }
