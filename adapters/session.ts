@@ -76,6 +76,8 @@ export interface SessionProtocol {
   /** The caller has lately been told this text. */
   wasTold(event: SessionEvent, text: string): boolean;
   mainCallerOf(session: string): string;
+  /** A real path where the program keeps notes for itself, which are no part of a project. */
+  isOwnNote(file: string): boolean;
   /** Whether this process's session is showing a dialog. Null if that cannot be told. */
   showsDialog(): boolean | null;
   /** This process's session stays open when it is idle, and lets a listener wake it. */

@@ -30,6 +30,7 @@ async function perform(invocation: Invocation): Promise<Result | null> {
     case 'status':
       return status(locate());
     case 'doctor':
+      if (options.selfTest) return (await import('./cli/self-test')).selfTest(options.yes ?? false);
       return (await import('./cli/doctor')).doctor(locate());
     case 'connect':
     case 'disconnect':

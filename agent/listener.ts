@@ -6,7 +6,7 @@ import { sessionProtocol } from '../adapters/registry';
 import { unheard, WAKING } from '../shared/notes';
 import { RECORD_FORMAT, type AgentRecord } from '../shared/records';
 import { FolderCache } from '../state/folder-cache';
-import { isAlive, processRef } from '../state/processes';
+import { processRef, seemsAlive } from '../state/processes';
 import { unlessMissing } from '../state/read';
 import { locateState } from '../state/settings-file';
 import { waitFor } from '../state/watch';
@@ -38,7 +38,7 @@ async function listen(): Promise<void> {
   const outcome = await waitFor(inboxes, new AbortController().signal, () => {
     if (read() !== mark) return 'replaced';
     const own = agents();
-    if (!own.length || !isAlive(host)) return 'over';
+    if (!own.length || !seemsAlive(host)) return 'over';
     // A session that could not take a message must not be woken for it again and again.
     const latest = own.filter(isIdle).flatMap(unheard).at(-1);
     return latest && latest.id !== tried ? latest : null;

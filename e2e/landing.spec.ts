@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../testing/fixtures';
 import { startGithub } from '../testing/github';
-import { launchMission, makeRepository, oneGate, writeHook } from '../testing/mission';
+import { launchMission, makeRepository, nodeCommand, oneGate, writeHook } from '../testing/mission';
 import { aos, say, tool, work } from '../testing/model';
 import { until } from '../testing/sandbox';
 
@@ -56,7 +56,14 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
   const ready = path.join(box.dir, 'ready');
 
   await test.step('the launch says what agents will not have, and a failed set-up can be retried', async () => {
-    const setup = [`test -f '${ready}' || { echo no compiler; exit 3; }`, 'mkdir deps && echo built > deps/made'];
+    const setup = [
+      nodeCommand(
+        box,
+        'compiler',
+        `if (!fs.existsSync(${JSON.stringify(ready)})) console.log('no compiler'), process.exit(3)`,
+      ),
+      'mkdir deps && echo built> deps/made',
+    ];
     const mission = { name: 'Shop routes', worktree: true, permission_mode: 'acceptEdits', allow: ['Bash'], setup };
     await launchMission(
       app,
@@ -155,7 +162,12 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
 
 test('our key reaches the model alone, and a likely secret is flagged and masked', async ({ box, model, launch }) => {
   const git = makeRepository(box);
-  const dump = (name) => `env > '${path.join(box.tmp, name)}'`;
+  const dump = (name) =>
+    nodeCommand(
+      box,
+      name,
+      `fs.writeFileSync(${JSON.stringify(path.join(box.tmp, name))}, JSON.stringify(process.env))`,
+    );
   for (const hook of ['post-checkout', 'pre-commit']) writeHook(box, hook, dump(hook));
   model.script('You are API,', [
     start('API'),

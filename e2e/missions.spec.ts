@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../testing/fixtures';
-import { isRunning, launchMission, makeRepository, oneGate, workerPid } from '../testing/mission';
+import { isRunning, launchMission, lingering, makeRepository, oneGate, workerPid } from '../testing/mission';
 import { aos, held, tool, work } from '../testing/model';
 import { row, sleep, until } from '../testing/sandbox';
 
@@ -10,7 +10,6 @@ const write = (file_path, content) => tool('Write', { file_path, content });
 const as = (id) => `You are ${id},`;
 const member = (app, id) => app.page.getByRole('listitem', { name: id });
 
-test.skip(process.platform === 'win32', 'The helpers find workers with ps.');
 test.beforeEach(({ box }) => void (box.withKey(), box.withClaude()));
 
 test('a three-agent mission goes from the form to merge and archive', async ({ box, model, launch }) => {
@@ -182,7 +181,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
 
 test('Stop kills the whole process tree, and the next worker takes the free place', async ({ box, model, launch }) => {
   const app = await launch();
-  model.script(as('AGENT-01'), [start('AGENT-01'), tool('Bash', { command: "sh -c 'echo $$ > pid; exec sleep 100'" })]);
+  model.script(as('AGENT-01'), [start('AGENT-01'), tool('Bash', { command: lingering(box, 'pid') })]);
   model.script(as('AGENT-02'), [start('AGENT-02'), aos('gate', work('AGENT-02', 'Draft'))]);
   await launchMission(app, box, {
     name: 'Pair',
@@ -192,7 +191,9 @@ test('Stop kills the whole process tree, and the next worker takes the free plac
   });
   await expect(member(app, 'AGENT-02')).toContainText('queued');
   await app.click('Agents');
-  await app.press('AGENT-01', 'Allow once');
+  await expect(app.card('AGENT-01')).toContainText('Permission for Bash');
+  await app.select('AGENT-01');
+  await app.pane().getByRole('button', { name: 'Allow once' }).click();
   const grandchild = await until(() => Number(fs.readFileSync(path.join(box.work, 'pid'), 'utf8')));
   const worker = workerPid(box, 'AGENT-01');
   await app.select('AGENT-01');

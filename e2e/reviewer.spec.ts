@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { startKeyring } from '../testing/desktop';
 import { expect, test } from '../testing/fixtures';
 import { held, say, tool } from '../testing/model';
 import { sleep, stageText, until, waitingRow } from '../testing/sandbox';
@@ -126,10 +127,15 @@ test('with both back ends it asks once, and the key does not reach claude', asyn
 test('a saved key is encrypted and used, and reaches no page, log or state file', async ({ box, model, launch }) => {
   const key = 'sk-saved-0123456789';
   box.seed([waitingRow('AGENT-01')]);
-  const app = await launch();
+  let app = await launch();
   await app.press('AGENT-01', 'Review by agent');
   await expect(app.card('AGENT-01')).toContainText('No API key or Claude Code login is set up. Save a key in Settings');
   await app.click('Settings');
+  const restart = async () => {
+    await app.quit();
+    app = await launch();
+    await app.click('Settings');
+  };
   const save = async () => {
     await app.page.getByLabel('API key').fill(key);
     await app.click('Save key');
@@ -137,11 +143,12 @@ test('a saved key is encrypted and used, and reaches no page, log or state file'
   if (process.platform === 'linux') {
     await save();
     await expect(app.page.getByRole('alert')).toContainText('no keyring');
-    // The test desktop has no keyring, so Chromium's built-in password stands in for one.
-    await app.electron.evaluate(({ safeStorage }) => safeStorage.setUsePlainTextEncryption(true));
+    await startKeyring(box);
+    await restart();
   }
   await save();
   await expect(app.page.getByText('A key is saved')).toBeVisible();
+  await restart();
   model.replies.push({ status: 401, message: `Bad key ${key}` }, { verdict: 'PASS' });
   await app.click('Test');
   await expect(app.page.getByRole('alert')).toContainText('Bad key [key]');

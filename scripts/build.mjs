@@ -35,6 +35,7 @@ const bundles = await Promise.all([
   forNode('agent', { cli: 'agent/cli.ts' }),
   forNode('agent', { unseal: 'agent/unseal.ts' }),
   forNode('agent', { listener: 'agent/listener.ts' }),
+  forNode('agent', { 'self-test': 'supervisor/self-test.ts' }),
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
   build({

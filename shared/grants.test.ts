@@ -52,6 +52,12 @@ test('a rule covers neither a way out of a sandbox, nor what only a star in an e
   expect(covering(suggestedRules(asked('rm -f *')), asked('rm -f /etc/hosts'))).toBe(null);
 });
 
+test('a rule for plain words holds in every shell, and one for any other line only in its own', () => {
+  const rules = ['Bash(npm test *)', 'Bash(echo $x)'];
+  expect(covering(rules, asked('npm test -w a', 'command', 'PowerShell'))).toEqual(['Bash(npm test *)']);
+  expect(covering(rules, asked('echo $x', 'command', 'PowerShell'))).toBe(null);
+});
+
 test("a rule for edits stays in the agent's folder, and out of dot folders", () => {
   const edit = (file) => asked(file, 'edit', 'Write');
   const files = ['src/a.ts', '.git/hooks/pre-commit', 'src/.env', '../a.ts', '/etc/hosts'];

@@ -35,6 +35,9 @@ function parseRule(text: string): Rule | null {
   return tool ? { tool, pattern: pattern ?? null } : null;
 }
 
+/** Plain words mean the same in each, so a rule for them holds in all. */
+const SHELLS = ['Bash', 'PowerShell', 'Monitor'];
+
 /** The word after one of these says what it will do. */
 const WITH_VERBS =
   /^(git|gh|npm|pnpm|yarn|bun|deno|cargo|go|dotnet|docker|kubectl|make|just|mvnw?|gradlew?|bundle|rake|pip3?|uv|poetry|composer|terraform|aws|az|gcloud|brew|apt(-get)?)$/;
@@ -114,10 +117,10 @@ export function covering(texts: string[], asked: Asked): string[] | null {
   const { kind, subject } = call;
   if (call.dialog || call.unusual) return null;
   const tools = [call.tool, kind === 'edit' && 'Edit', kind === 'read' && 'Read'];
-  const find = (fits: (pattern: string | null) => boolean): string | undefined =>
+  const find = (fits: (pattern: string | null) => boolean, among = tools): string | undefined =>
     texts.find((text) => {
       const rule = parseRule(text);
-      return rule && tools.includes(rule.tool) && fits(rule.pattern);
+      return rule && among.includes(rule.tool) && fits(rule.pattern);
     });
   const whole = find((pattern) => {
     if (pattern === null) return kind === 'other';
@@ -127,7 +130,9 @@ export function covering(texts: string[], asked: Asked): string[] | null {
   });
   if (whole) return [whole];
   const parts = kind === 'command' ? plainCommands(subject)?.filter((words) => !isHarmless(words, asked)) : null;
-  const used = parts?.map((words) => find((pattern) => pattern !== null && coversWords(pattern, words)));
+  const used = parts?.map((words) =>
+    find((pattern) => pattern !== null && coversWords(pattern, words), [...tools, ...SHELLS]),
+  );
   return used?.length && used.every((rule) => rule !== undefined) ? [...new Set(used)] : null;
 }
 

@@ -1,6 +1,7 @@
 import { watch, type FSWatcher } from 'chokidar';
 import fs from 'node:fs';
 import path from 'node:path';
+import { realPath } from './read';
 
 const FALLBACK_MS = 2000;
 
@@ -30,10 +31,16 @@ export function watchFolders(dirs: string[], onChange: (file: string | null) => 
     watched = now;
     void watcher?.close();
     // `change` holds a file's second write for 50 ms, and makes chokidar track every file. `raw` does neither.
-    const folders = new Set(dirs.map((dir) => path.resolve(dir)));
-    watcher = watch(dirs, { depth: 0, ignoreInitial: true, ignored: (entry) => !folders.has(path.resolve(entry)) })
+    // Node aborts on an event in a folder that it watches by a short Windows name, such as TEMP often has.
+    const folders = new Map(dirs.map((dir) => [realPath(path.resolve(dir)), dir]));
+    watcher = watch([...folders.keys()], {
+      depth: 0,
+      ignoreInitial: true,
+      ignored: (entry) => !folders.has(path.resolve(entry)),
+    })
       .on('raw', (_event, name, details) => {
-        const dir = (details as { watchedPath?: string } | undefined)?.watchedPath;
+        const watchedPath = (details as { watchedPath?: string } | undefined)?.watchedPath;
+        const dir = watchedPath && folders.get(path.resolve(watchedPath));
         if (!name?.endsWith('.tmp')) report(dir && name ? path.resolve(dir, name) : null);
       })
       .on('ready', () => report(null))

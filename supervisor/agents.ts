@@ -22,7 +22,7 @@ import { reconcile } from '../shared/supervision/reconcile';
 import { fileApproval } from '../state/approvals';
 import { readGateContent, type HashedContent } from '../state/gate-content';
 import { writePrivate } from '../state/private-file';
-import { isAlive } from '../state/processes';
+import { seemsAlive } from '../state/processes';
 import { changeRecord } from '../state/records';
 import { putRow } from '../state/rows';
 import { newId } from '../state/write';
@@ -225,7 +225,7 @@ export class Agents {
   /** As of the last check-up. */
   isAlive(ref: ProcessRef): boolean {
     const name = `${ref.pid}:${ref.born}`;
-    const alive = this.#alive.get(name) ?? isAlive(ref);
+    const alive = this.#alive.get(name) ?? seemsAlive(ref);
     this.#alive.set(name, alive);
     return alive;
   }

@@ -8,6 +8,7 @@ import { clip, fenced } from '../shared/text';
 import { gistOf, type ToolCall } from '../shared/tool-call';
 import { writePrivate } from '../state/private-file';
 import { stampOf } from '../state/read';
+import { removeFile } from '../state/write';
 import type { Agents } from './agents';
 import type { Basics } from './basics';
 import type { Grants } from './grants';
@@ -73,6 +74,19 @@ export class PermissionAnswers {
       answered.delete(entry.id);
       const outcome = stampOf(this.#basics.folder.decision(entry.agentId, entry.id)) ? 'abandoned' : 'received';
       store.update(store.memory, [{ ...entry, at: this.#basics.clock.now(), outcome }]);
+    }
+  }
+
+  /** A process that was killed could not remove its own request. History hears first that the answer was not taken. */
+  forgetDead(): void {
+    const { folder } = this.#basics;
+    const { requests } = this.#agents.reader;
+    for (const { id, agentId, process } of requests.values.values()) {
+      if (this.#agents.isAlive(process)) continue;
+      removeFile(folder.request(id));
+      requests.refresh(id);
+      this.noteReceived();
+      removeFile(folder.decision(agentId, id));
     }
   }
 

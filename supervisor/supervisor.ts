@@ -169,6 +169,7 @@ export class Supervisor {
       this.#policies.apply();
       this.#permissions.answerByRule();
       this.#permissions.noteReceived();
+      this.#permissions.forgetDead();
       this.#jobs.sync();
       this.#code.prune();
       problems.attempt('advice', () => this.#advice.sync(this.#agents.memory));

@@ -10,6 +10,8 @@ const unsandboxed = process.platform === 'linux' && (process.getuid() === 0 || p
 
 export const appFlags = (box) => [
   `--user-data-dir=${path.join(box.home, 'user data')}`,
+  // The scratch home has no keychain, and macOS would ask for one in a dialog.
+  ...(process.platform === 'darwin' ? ['--use-mock-keychain'] : []),
   ...(unsandboxed ? ['--no-sandbox'] : []),
 ];
 

@@ -14,7 +14,7 @@ export const start = (agent_id) => aos('start', { agent_id });
 export const as = (id) => `You are ${id},`;
 export const soon = (check) => until(check, 60_000);
 
-export const test = base.skipIf(process.platform === 'win32').extend({
+export const test = base.extend({
   /** `told` has the title of each notification that is due, once. */
   scene: async ({ box }, provide) => {
     const model = await startModel();

@@ -29,8 +29,7 @@ test("a review, and so doctor, goes where the user's settings send Claude Code, 
   expect([raw.includes('PRIVATE-NOTES'), fs.existsSync(path.join(box.home, 'hooked'))]).toEqual([false, false]);
 }, 60_000);
 
-test.skipIf(process.platform === 'win32')('connect refuses a Claude Code that is too old', async ({ box }) => {
-  box.env.AGENTICOS_CLAUDE_PATH = box.write(path.join(box.tmp, 'claude'), '#!/bin/sh\necho "2.1.99 (Claude Code)"\n');
-  fs.chmodSync(box.env.AGENTICOS_CLAUDE_PATH, 0o755);
+test('connect refuses a Claude Code that is too old', async ({ box }) => {
+  box.env.AGENTICOS_CLAUDE_PATH = box.write(path.join(box.tmp, 'claude.cjs'), 'console.log("2.1.99 (Claude Code)")');
   expect((await box.verb(['connect'])).error).toMatch(/2\.1\.99 is too old.*claude update/);
 });

@@ -1,10 +1,11 @@
 // Claude Code's hooks, in neutral terms. plugin-template/hooks/hooks.json says which events come, with which fields.
 import fs from 'node:fs';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { questionIn } from '../../shared/halt';
 import { isObject } from '../../shared/validation';
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../session';
-import { claudeConfigFile } from './environment';
+import { claudeConfigFile, isOwnNote } from './environment';
 import { answeredInput, callOf } from './tool-calls';
 import { mentions, Transcript } from './transcript';
 
@@ -67,7 +68,8 @@ function haltOf(raw: Record<string, unknown>): SessionEvent['halt'] {
 function endingOf(raw: Record<string, unknown>): SessionEvent['ended'] {
   const id = String(raw.tool_use_id ?? '');
   const tail = (text: unknown): string =>
-    String(text ?? '')
+    stripVTControlCharacters(String(text ?? '').slice(-10 * TEXT_CHARS))
+      .replaceAll('\r\n', '\n')
       .trimEnd()
       .slice(-TEXT_CHARS);
   if (raw.hook_event_name === 'PostToolUseFailure') {
@@ -160,6 +162,7 @@ export const CLAUDE_SESSIONS: SessionProtocol = {
   hasResult: ({ transcript, call }) => mentions(transcript, `"tool_use_id":"${call.id}"`),
   wasTold: ({ transcript }, text) => mentions(transcript, text),
   mainCallerOf,
+  isOwnNote,
   showsDialog,
   canBeWoken: () => process.env.CLAUDE_CODE_ENTRYPOINT === 'cli',
   wake(text) {

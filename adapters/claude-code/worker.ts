@@ -1,5 +1,6 @@
 // One headless Claude Code process, run through a guard that kills it if the app goes away.
 import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import { ACCOUNT_WORDS, payerName, type Account } from '../../shared/payer';
 import { clip, messageOf, oneLine } from '../../shared/text';
 import { describeCall } from '../../shared/tool-call';
@@ -12,6 +13,7 @@ import { claudeEnv } from './environment';
 import { ACKNOWLEDGED, isLimit } from './hook-events';
 import { KEY_SOURCES } from './login';
 import { writePlugin } from './plugin';
+import { inEveryShell } from './shells';
 import { parseStreamLine, STREAM_FLAGS, userMessage, type StreamLine } from './stream';
 import { callOf } from './tool-calls';
 
@@ -56,7 +58,7 @@ function flagsFor(
   const settings = {
     disableAllHooks: false,
     hooks: FAIL_CLOSED,
-    permissions: { allow, additionalDirectories: alsoReads },
+    permissions: { allow: inEveryShell(allow), additionalDirectories: alsoReads },
     // A key in those settings would outrank ours.
     ...(apiKeyHelper && { apiKeyHelper, env: { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: '' } }),
   };
@@ -181,7 +183,8 @@ export class ClaudeWorker implements Worker {
     for (const block of line.message?.content ?? []) {
       if (block.type === 'text' && line.type === 'assistant') onActivity(clip(oneLine(block.text ?? ''), 1000));
       if (block.type === 'tool_use') onActivity(`> ${describeCall(callOf('', block.name ?? '', block.input ?? {}))}`);
-      if (block.is_error) onActivity(`! ${clip(oneLine(block.content ?? 'The call failed.'), 500)}`);
+      if (block.is_error)
+        onActivity(`! ${clip(oneLine(stripVTControlCharacters(block.content ?? 'The call failed.')), 500)}`);
     }
     if (line.type === 'result') this.#endTurn(line);
   }

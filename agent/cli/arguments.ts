@@ -22,6 +22,7 @@ export interface Options {
   timeout?: number;
   for?: string;
   yes?: boolean;
+  selfTest?: boolean;
   run?: string[];
   runner?: string;
   planFirst?: boolean;
@@ -91,7 +92,12 @@ const VERBS = {
     'Write "ErrorType: what happened". start resumes the agent afterwards.',
   ],
   status: ['', 'List the agents', []],
-  doctor: ['', 'Check the state folder, app, plugin and reviewer', [], 'Exits with 1 if a check fails.'],
+  doctor: [
+    '',
+    'Check the state folder, app, plugin and reviewer',
+    [new Option('--self-test', 'run one real gate, check and review instead; says the cost first'), YES],
+    'Exits with 1 if a check fails.',
+  ],
   demo: ['', 'Open the app with three scripted agents', [], 'They use a scratch state folder and need no key.'],
   connect: ['', `Install the plugin in ${DEFAULT_RUNNER.name}`, []],
   disconnect: ['', `Remove the plugin from ${DEFAULT_RUNNER.name}`, []],

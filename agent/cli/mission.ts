@@ -9,6 +9,7 @@ import { NOT_UNICODE, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
 import { peekPrivate, writePrivate } from '../../state/private-file';
+import { isAlive } from '../../state/processes';
 import { loadSettings } from '../../state/settings-file';
 import { waitFor } from '../../state/watch';
 import { newId, removeFile } from '../../state/write';
@@ -19,9 +20,9 @@ import type { Invocation } from './arguments';
 
 const PICK_UP_MS = 60_000;
 
-async function confirm(): Promise<boolean> {
+export async function confirm(question = 'Launch?'): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question('Launch? [y/N] ');
+  const answer = await terminal.question(`${question} [y/N] `);
   terminal.close();
   return /^y/i.test(answer);
 }
@@ -51,7 +52,7 @@ export async function launch(
   if (!yes && !(await confirm())) throw new Error('Not launched.');
 
   folder.ensure();
-  if (!runningApp(folder)) await openApp([`--state-dir=${folder.root}`]);
+  if (!runningApp(folder, isAlive)) await openApp([`--state-dir=${folder.root}`]);
   const request = { ...newLaunch(newId(), mission, payer.backend, Date.now()), isTask };
   const file = folder.mission(request.id);
   writePrivate(file, LAUNCH_FORMAT, request);

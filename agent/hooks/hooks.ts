@@ -19,6 +19,7 @@ import { heldBack, helperHeldBack, notStarted, offLimits } from './rules';
 
 const partsFor = (folder: StateFolder, protocol: SessionProtocol, server: ProcessRef | null) => ({
   folder,
+  protocol,
   callers: new Callers(folder, server, protocol.canBeWoken()),
   meter: new Meter(folder, protocol),
   permissions: new Permissions(folder, protocol),
@@ -113,14 +114,14 @@ export class Hooks {
     own: AgentRecord | undefined,
     guardian: AgentRecord | undefined,
   ): Promise<SessionAnswer | null> {
-    const { folder, meter, callers, permissions } = this.#parts;
+    const { folder, protocol, meter, callers, permissions } = this.#parts;
     const { call } = event;
     const refusal =
       callers.outdated(event.caller) ||
       callers.impostor(event) ||
       (own ? heldBack(event, own) : guardian && helperHeldBack(event, guardian)) ||
       (guardian && heldByPlan(event, folder, guardian, own !== undefined)) ||
-      (guardian && offLimits(event, folder, guardian)) ||
+      (guardian && offLimits(event, folder, guardian, protocol)) ||
       (this.#mustStartAs && notStarted(event, this.#mustStartAs));
     const notes = async (): Promise<string> => (own ? takeNotes(folder, own) : '');
     if (refusal) return { kind: 'deny-call', reason: paragraphs(refusal, call.own?.waits ? null : await notes()) };

@@ -33,7 +33,7 @@ export function status(folder: StateFolder): Status {
     if (isGone(record, isAlive)) gone.add(record.row);
   }
   const agents = [...byKey.values()];
-  const appRunning = runningApp(folder) !== null;
+  const appRunning = runningApp(folder, isAlive) !== null;
   const lines = [
     `The Command Center is ${appRunning ? 'running' : 'closed'}. State folder: ${folder.root}`,
     ...(agents.length ? agents.map((row) => describe(row) + (gone.has(row) ? ' · process gone' : '')) : ['No agents.']),

@@ -112,7 +112,7 @@ test('a question with options and a plan are answered here', async ({ scene: { m
   });
   const writePlan = ({ raw }) =>
     tool('Write', {
-      file_path: /(\/tmp\/agenticos test[^\n"`]*?\/plans\/[\w-]+\.md)/.exec(raw)[1],
+      file_path: path.join(process.env.CLAUDE_CONFIG_DIR, 'plans', /plans[\\/]+([\w-]+\.md)/.exec(raw)[1]),
       content: '# Add a table\n\n1. Migrate',
     });
   const exit = tool('ExitPlanMode', {});

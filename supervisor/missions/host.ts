@@ -9,7 +9,7 @@ import { isInTerminal, type Situation } from '../../shared/supervision/condition
 import type { Tracked } from '../../shared/supervision/memory';
 import { StateFolder } from '../../state/folder';
 import type { History } from '../../state/history';
-import { isAlive } from '../../state/processes';
+import { seemsAlive } from '../../state/processes';
 import { Agents } from '../agents';
 import type { Basics } from '../basics';
 import { CheckRunner } from '../checks/check-runner';
@@ -55,7 +55,7 @@ export class MissionHost {
   }
 
   isInTerminal(agentId: string): boolean {
-    return isInTerminal(this.record(agentId), isAlive);
+    return isInTerminal(this.record(agentId), seemsAlive);
   }
 
   /** As last seen. */

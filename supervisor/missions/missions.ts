@@ -16,6 +16,7 @@ import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { changeRecord } from '../../state/records';
 import { newId } from '../../state/write';
+import { sweepSealedKeys } from '../../system/sealed-key';
 import { readActivity } from './activity-log';
 import { archive } from './archive';
 import { briefFor } from './briefing';
@@ -60,6 +61,7 @@ export class Missions {
     this.#scheduler = new Scheduler(host, this.#launches);
     this.#catchUp = new CatchUp(host, this.#launches, (agentId) => this.#scheduler.stop(agentId));
     for (const launch of this.#launches.launched) this.#scheduler.recover(launch);
+    sweepSealedKeys();
   }
 
   get views(): MissionView[] {

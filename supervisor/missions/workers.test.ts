@@ -61,11 +61,12 @@ test('a paused agent is handed only to the terminal that the operator chose', as
 
 test('a worker whose hooks would not run is stopped before it can edit', async ({ scene }) => {
   const { box, model, app, launch, setEnv } = scene;
-  const script = `#!/bin/sh\nexec '${CLAUDE}' --managed-settings '{"allowManagedHooksOnly":true}' "$@"\n`;
-  const managed = box.write(path.join(box.tmp, 'claude'), script);
-  fs.chmodSync(managed, 0o755);
+  const flags = `['--managed-settings', '{"allowManagedHooksOnly":true}', ...process.argv.slice(2)]`;
+  const script = `require('child_process').spawnSync(${JSON.stringify(CLAUDE)}, ${flags}, { stdio: 'inherit' })`;
+  const managed = box.write(path.join(box.tmp, 'claude.cjs'), script);
   setEnv({ AGENTICOS_CLAUDE_PATH: managed });
-  model.script(as('A'), [tool('Write', { file_path: 'not-mine.md', content: 'x' })]);
+  // The kill takes a moment, as a real model's answer does.
+  model.script(as('A'), [() => sleep(3000, tool('Write', { file_path: 'not-mine.md', content: 'x' }))]);
   await launch(['A'], 'api', { permission_mode: 'acceptEdits' });
   await soon(() => app.card('A').error.includes('its gates could not be enforced'));
   expect(fs.readdirSync(box.work)).toEqual([]);
@@ -121,7 +122,7 @@ test('a waiting worker leaves its place to others, and needs you if they come af
 test('a worker whose server stays dead can do nothing', async ({ scene: { box, model, app, launch, setEnv } }) => {
   // Claude Code starts the server again, so from the kill on every new Node process must fail.
   const preload = box.write(path.join(box.tmp, 'preload.cjs'), '');
-  setEnv({ NODE_OPTIONS: `--require "${preload}"` });
+  setEnv({ NODE_OPTIONS: `${box.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(preload)}` });
   async function writeAfterKill() {
     box.write(preload, 'process.exit(1);');
     process.kill(JSON.parse(box.read('private/agents/agent-a.json')).owner.process.pid, 'SIGKILL');

@@ -3,7 +3,16 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { launchByHand, twoGates } from '../../testing/by-hand';
 import { test } from '../../testing/each-sandbox';
-import { commitFiles, gitIn, isRunning, makeRepository, oneGate, writeFiles, writeHook } from '../../testing/mission';
+import {
+  commitFiles,
+  gitIn,
+  isRunning,
+  lingering,
+  makeRepository,
+  oneGate,
+  writeFiles,
+  writeHook,
+} from '../../testing/mission';
 import { until } from '../../testing/sandbox';
 import { supervise } from '../../testing/supervised';
 import { WHY_KEPT } from './archives';
@@ -152,7 +161,7 @@ test('a workspace inside a repository gets the same place in the worktree', asyn
 test('Pause and Stop do not wait for git, and end what it started', async ({ box, app }) => {
   makeRepository(box);
   const marker = path.join(box.tmp, 'pid');
-  writeHook(box, 'post-checkout', `echo $$ > '${marker}'; exec sleep 100`);
+  writeHook(box, 'post-checkout', lingering(box, marker));
   await launchByHand(box, app, [oneGate('API')]);
   const { id: missionId } = app.mission();
   for (const interrupt of [() => app.pauseMission({ missionId }), () => app.stopPreparing({ agentId: 'API' })]) {

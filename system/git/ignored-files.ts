@@ -2,6 +2,7 @@
 import ignore from 'ignore';
 import fs from 'node:fs';
 import path from 'node:path';
+import { LOCAL_SETTINGS } from '../../shared/runners';
 import { isInside, readNamedFile } from '../../state/read';
 import { Git } from './git';
 
@@ -26,13 +27,16 @@ function leadsInto(pattern: string, folder: string): boolean {
   return fixed.startsWith(folder) || (fixed.includes('/') && folder.startsWith(fixed));
 }
 
+function includePatterns(dir: string): string[] {
+  const file = path.join(dir, INCLUDE_FILE);
+  const lines = fs.existsSync(file) ? readNamedFile(file, INCLUDE_BYTES).split(/\r\n?|\n/) : [];
+  return [...(process.platform === 'win32' ? LOCAL_SETTINGS : []), ...lines.map((line) => line.trim())];
+}
+
 /** Ignored files that match .worktreeinclude, which has the syntax of .gitignore. Links are passed over. */
 export async function includedFiles(git: Git, entries: string[]): Promise<string[]> {
-  const file = path.join(git.dir, INCLUDE_FILE);
-  if (!fs.existsSync(file)) return [];
-  const patterns = readNamedFile(file, INCLUDE_BYTES)
-    .split(/\r\n?|\n/)
-    .map((line) => line.trim());
+  const patterns = includePatterns(git.dir);
+  if (!patterns.length) return [];
   const included = ignore().add(patterns);
   const files = entries.filter((entry) => !entry.endsWith('/'));
   for (const folder of entries.filter((entry) => entry.endsWith('/'))) {
@@ -44,7 +48,7 @@ export async function includedFiles(git: Git, entries: string[]): Promise<string
 
 /** Returns what was copied. A file that the worktree already has is left alone. */
 export async function copyIncluded(git: Git, dir: string): Promise<string[]> {
-  if (!fs.existsSync(path.join(git.dir, INCLUDE_FILE))) return [];
+  if (!includePatterns(git.dir).length) return [];
   const copied: string[] = [];
   for (const file of await includedFiles(git, await ignoredEntries(git))) {
     const copy = path.join(dir, file);

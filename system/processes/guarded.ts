@@ -1,9 +1,10 @@
 // A program behind a guard process, which ends it and all that it started if this process goes away.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { childEnvironment } from '../environment';
-import { distFile } from '../installation/this-copy';
+import { agentProgram } from '../installation/this-copy';
 import type { Program } from './execute';
 import { killWorker } from './kill-worker';
+import { forSystemShell } from './system-shell';
 
 /** The last lines may still be in the pipe when the guard exits. */
 const DRAIN_MS = 100;
@@ -33,16 +34,17 @@ export interface Guarded extends Pick<ChildProcessWithoutNullStreams, 'stdin' | 
 }
 
 export function startGuarded({ program, cwd, env, mark }: GuardedSpec): Guarded {
-  const guard = spawn(process.execPath, [distFile('agent', 'worker-guard.cjs')], {
+  const own = agentProgram('worker-guard');
+  const guard = spawn(own.command, own.args, {
     cwd,
-    env: { ...childEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
+    env: { ...childEnvironment(), ...own.env },
     detached: true,
     windowsHide: true,
     stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
   }) as ChildProcessWithoutNullStreams;
   const shell = typeof program === 'string';
-  const { command, args, env: own } = shell ? { command: program, args: [], env: {} } : program;
-  guard.send({ command, args, shell, env: { ...env, ...own }, mark } satisfies GuardOrder, () => {});
+  const { command, args, env: more } = shell ? forSystemShell(program) : program;
+  guard.send({ command, args, shell, env: { ...env, ...more }, mark } satisfies GuardOrder, () => {});
   guard.stdin.on('error', () => {});
 
   let pid: number | undefined;
