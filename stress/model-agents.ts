@@ -120,6 +120,7 @@ export function* connectedAgent(world, self, task) {
         waiter: null,
         snapshot: null,
         codeProblem: null,
+        lastEdit: null,
       }),
     );
     for (; stored().gate; yield) {
