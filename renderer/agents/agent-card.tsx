@@ -5,6 +5,7 @@ import { folderName } from '../../shared/text';
 import { focusPane } from '../actions';
 import { unsettle } from '../arming';
 import { offerOf, set, useStore } from '../store';
+import { Place } from '../ui/decide-button';
 import { CardActions } from './card-actions';
 import { CardNews } from './card-news';
 import { StageTrack } from './stage-track';
@@ -32,7 +33,7 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
   const [fits, setFits] = useState(false);
   const [place, setPlace] = useState(top);
   if (place !== top) {
-    unsettle(id);
+    unsettle(`card ${id}`);
     setPlace(top);
   }
   if (!card) return null;
@@ -77,7 +78,9 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
       </p>
       <CardNews card={card} onFit={setFits} />
       {/* New buttons for each gate, so that focus left on one cannot press its successor. */}
-      <CardActions key={offerOf(card)} card={card} fits={fits} onRead={open} />
+      <Place value={`card ${id}`}>
+        <CardActions key={offerOf(card)} card={card} fits={fits} onRead={open} />
+      </Place>
     </article>
   );
 });
