@@ -8,7 +8,11 @@ export interface WorkerSpec {
   /** Its first message. */
   brief: string;
   /** The conversation to go on with, or with a copy of. The worker has then started as its agent already. */
-  resume: { session: string; copy: boolean } | null;
+  resume: {
+    session: string;
+    copy: boolean;
+    /** The brief, should it turn out to be lost. */ otherwise(): string;
+  } | null;
   cwd: string;
   /** Other folders that it may read without asking. */
   alsoReads: string[];
@@ -16,6 +20,8 @@ export interface WorkerSpec {
   /** Finds its processes again, even after the app has been killed. */
   mark: string;
   model: string | undefined;
+  /** What its earlier workers cost. */
+  spentUsd: number;
   /** What is left of its cap. */
   budgetUsd: number | undefined;
   permissionMode: NonNullable<Mission['permission_mode']>;
@@ -48,22 +54,10 @@ export interface Worker {
   wake(text: string): boolean;
 }
 
-/** The rest of the product asks these, and never which program it is. */
-export interface Capabilities {
-  /** Deny tool calls while a gate is open. */
-  holdTools: boolean;
-  relayPermissions: boolean;
-  measureContext: boolean;
-  capCost: boolean;
-  takeMessages: boolean;
-}
-
 export interface Runner {
-  name: string;
-  can: Capabilities;
   /** What it pays with when it is not given our key. */
   findAccount(): Promise<Account | null>;
-  /** That conversation is still stored. */
+  /** That conversation is its own, and is not known to be lost. */
   canResume(session: string): boolean;
   startWorker(spec: WorkerSpec): Worker;
 }
@@ -72,7 +66,7 @@ export interface Runner {
 export interface Connection {
   state(): Promise<ConnectionState>;
   /** Throws if the program is too old to be supervised. */
-  checkVersion(): Promise<void>;
+  checkVersion?(): Promise<void>;
   connect(): Promise<string>;
   disconnect(): Promise<string>;
   /** After an upgrade or a move, points an existing connection at this copy of the app. */

@@ -85,3 +85,40 @@ export interface SessionProtocol {
   /** For a listener, as its last act. */
   wake(text: string): void;
 }
+
+export const plainCall = (fields: Partial<SessionCall> = {}): SessionCall => ({
+  id: '',
+  tool: '',
+  kind: 'other',
+  subject: '',
+  subjectIsAll: false,
+  unusual: false,
+  dialog: null,
+  details: [],
+  own: null,
+  findsTools: false,
+  reportsBack: true,
+  input: {},
+  ...fields,
+});
+
+/** For a program whose sub-agents cannot be told from its main thread. */
+export const plainEvent = (kind: SessionEvent['kind'], session: string, cwd: string): SessionEvent => ({
+  kind,
+  name: kind,
+  ended: null,
+  said: '',
+  halt: null,
+  text: '',
+  title: '',
+  helpersEnded: false,
+  session,
+  caller: session,
+  mainCaller: session,
+  cwd,
+  call: plainCall(),
+  contextWindow: null,
+  mayProlong: false,
+  mayWait: false,
+  transcript: session,
+});

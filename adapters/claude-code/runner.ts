@@ -1,4 +1,3 @@
-import { RUNNERS } from '../../shared/runners';
 import type { Runner } from '../runner';
 import { findClaude } from './find';
 import { findAccount } from './login';
@@ -9,8 +8,6 @@ import { ClaudeWorker } from './worker';
 export function claudeRunner(claudePath: string): Runner {
   const claude = findClaude(claudePath);
   return {
-    name: RUNNERS.claude.name,
-    can: { holdTools: true, relayPermissions: true, measureContext: true, capCost: true, takeMessages: true },
     findAccount: () => findAccount(claudePath),
     canResume: hasTranscript,
     startWorker: (spec) => new ClaudeWorker(claude, spec),
