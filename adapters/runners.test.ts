@@ -67,7 +67,7 @@ describe.each(RUNNERS)('%s', (runner) => {
     const model = models.script(as('A'), runner, [
       start,
       say('Shall I submit?'),
-      after('Submit.', gate('The plan.')),
+      after('Submit.', [gate('The plan.'), ...(runner === 'claude' ? [] : [run('touch same-reply.txt')])]),
       after('Are you sure?', () => write(path.join(folderOf('A'), 'early.txt'), 'Too early\n')),
     ]);
     await launch([oneGate('A', { runner, stages })], { worktree: true, permission_mode: 'acceptEdits' });
@@ -79,8 +79,9 @@ describe.each(RUNNERS)('%s', (runner) => {
     await scene.app.sendMessage({ agentId: 'A', text: 'Are you sure?' });
     await soon(() => !model.steps.length);
     await soon(() => (runner === 'claude' ? model.told('has not decided') : scene.recordOf('A').gate.waiter));
-    expect(fs.existsSync(path.join(folderOf('A'), 'early.txt'))).toBe(false);
-    expect(scene.app.card('A')).toMatchObject({ gate: { id: first }, requests: [] });
+    expect(fs.readdirSync(folderOf('A')).filter((name) => name.endsWith('.txt'))).toEqual([]);
+    await soon(() => !scene.app.card('A').requests.length);
+    expect(scene.app.card('A').gate.id).toBe(first);
 
     await scene.restart();
     model.steps.push(...(runner === 'claude' ? [ours('gate', { agent_id: 'A' })] : []), after('Approved.', slow.reply));

@@ -3,67 +3,63 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 
-const TOKENS = { input: 20_000, output: 50 };
+const [INPUT, OUTPUT] = [20_000, 50];
 let ids = 0;
 
-/** For each API: the events that carry one reply, which is `{ text }` or `{ name, input }`. */
+const withIds = (calls) => calls.map((call) => ({ ...call, id: `call_${++ids}` }));
+
+/** For each API: the events that carry one reply, which is words or else calls. */
 const WIRES = [
   {
     path: /\/responses$/,
-    events({ text, name, namespace, input }) {
+    events(text, calls) {
       const id = `resp_${++ids}`;
-      const call =
-        typeof input === 'string'
-          ? { type: 'custom_tool_call', input }
-          : { type: 'function_call', namespace, arguments: JSON.stringify(input) };
       const message = { type: 'message', role: 'assistant', id: `msg_${ids}` };
-      const item = name
-        ? { ...call, name, call_id: `call_${ids}` }
-        : { ...message, content: [{ type: 'output_text', text }] };
-      const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output, total_tokens: 20_050 };
       const words = [
         { type: 'response.output_item.added', item: { ...message, content: [] } },
         { type: 'response.output_text.delta', delta: text },
+        { type: 'response.output_item.done', item: { ...message, content: [{ type: 'output_text', text }] } },
       ];
+      const items = calls.map(({ id: call_id, name, namespace, input }) =>
+        typeof input === 'string'
+          ? { type: 'custom_tool_call', call_id, name, input }
+          : { type: 'function_call', call_id, name, namespace, arguments: JSON.stringify(input) },
+      );
+      const usage = { input_tokens: INPUT, output_tokens: OUTPUT, total_tokens: INPUT + OUTPUT };
       return [
         { type: 'response.created', response: { id } },
-        ...(name ? [] : words),
-        { type: 'response.output_item.done', item },
+        ...(text ? words : items.map((item) => ({ type: 'response.output_item.done', item }))),
         { type: 'response.completed', response: { id, usage } },
       ];
     },
   },
   {
     path: /enerateContent/,
-    events: ({ text, name, input }) => [
-      {
-        candidates: [
-          {
-            content: { role: 'model', parts: [name ? { functionCall: { name, args: input } } : { text }] },
-            finishReason: 'STOP',
-          },
-        ],
-        usageMetadata: { promptTokenCount: TOKENS.input, candidatesTokenCount: TOKENS.output, totalTokenCount: 20_050 },
-      },
-    ],
+    events(text, calls) {
+      const parts = text ? [{ text }] : calls.map(({ name, input }) => ({ functionCall: { name, args: input } }));
+      const usageMetadata = { promptTokenCount: INPUT, candidatesTokenCount: OUTPUT, totalTokenCount: INPUT + OUTPUT };
+      return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }];
+    },
   },
   {
     path: /\/chat\/completions$/,
-    events({ text, name, input }) {
-      const call = { index: 0, id: `call_${++ids}`, type: 'function' };
-      const delta = name
-        ? { tool_calls: [{ ...call, function: { name, arguments: JSON.stringify(input) } }] }
-        : { content: text };
-      const usage = { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output, total_tokens: 20_050 };
+    events(text, calls) {
+      const tool_calls = calls.map(({ id, name, input }, index) => ({
+        index,
+        id,
+        type: 'function',
+        function: { name, arguments: JSON.stringify(input) },
+      }));
+      const usage = { prompt_tokens: INPUT, completion_tokens: OUTPUT, total_tokens: INPUT + OUTPUT };
       return [
-        { choices: [{ index: 0, delta: { role: 'assistant', ...delta } }] },
-        { choices: [{ index: 0, delta: {}, finish_reason: name ? 'tool_calls' : 'stop' }], usage },
+        { choices: [{ index: 0, delta: { role: 'assistant', ...(text ? { content: text } : { tool_calls }) } }] },
+        { choices: [{ index: 0, delta: {}, finish_reason: text ? 'stop' : 'tool_calls' }], usage },
       ];
     },
   },
 ];
 
-/** `replyTo` gets each request that offers tools. It answers with a reply, `{ status }`, or a promise of one. */
+/** `replyTo` gets each request that offers tools. It answers with `{ text }`, one or more `{ name, input }`, or `{ status }`. */
 export async function startOtherModels(replyTo) {
   const server = http.createServer(async (incoming, response) => {
     const raw = await readText(incoming).catch(() => '');
@@ -77,7 +73,7 @@ export async function startOtherModels(replyTo) {
       const error = { code: reply.status, message: reply.status === 401 ? 'Incorrect API key' : 'Scripted failure' };
       return void response.writeHead(reply.status, json).end(JSON.stringify({ error }));
     }
-    const events = wire.events(reply);
+    const events = wire.events(reply.text, reply.text ? [] : withIds([reply].flat()));
     if (incoming.url.includes(':generateContent'))
       return void response.writeHead(200, json).end(JSON.stringify(events[0]));
     response.writeHead(200, { 'content-type': 'text/event-stream' });

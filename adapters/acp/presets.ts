@@ -68,6 +68,8 @@ const PRESETS: Record<string, Omit<Preset, 'name'>> = {
         read: READING,
         // Named, so that they replace the user's own entries. A denied tool is not offered to the model at all.
         ...Object.fromEntries(['edit', 'bash', 'webfetch'].map((tool) => [tool, purpose === 'work' ? 'ask' : 'deny'])),
+        // A sub-agent's requests never reach us, so it would wait for ever.
+        task: 'deny',
         [`${SERVER}_*`]: 'allow',
       }),
       // Without one, any program on the machine could answer its requests through the port that it opens.

@@ -1,7 +1,6 @@
 // Any runner as the reviewer. It may read a throwaway copy of the work, and is refused all else.
 import type { PromptResponse } from '@agentclientprotocol/sdk';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import path from 'node:path';
 import { commandFromSettings } from '../../shared/runners';
 import type { Settings } from '../../shared/settings';
@@ -67,12 +66,12 @@ async function ask(preset: Preset, cwd: string, opening: string, signal: AbortSi
 export function acpReviewer(runner: string, { runners }: Settings): Reviewer {
   const preset = presetOf(runner, commandFromSettings(runners, runner));
   return {
-    structured: ({ system, prompt, signal, files }: Question, schema) =>
+    structured: ({ system, prompt, signal, copyFiles }: Question, schema) =>
       inEmptyFolder(async (cwd) => {
-        if (files) await fs.promises.cp(files, path.join(cwd, COPY), { recursive: true, verbatimSymlinks: true });
+        await copyFiles?.(path.join(cwd, COPY));
         const parts = [
           system,
-          files && `The files as they stand are in the folder "${COPY}". You may read them, and do nothing else.`,
+          copyFiles && `The files as they stand are in the folder "${COPY}". You may read them, and do nothing else.`,
           prompt,
           `End your reply with one JSON object that fits this schema, and write nothing after it:\n${JSON.stringify(schema)}`,
         ];

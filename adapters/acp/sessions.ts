@@ -13,12 +13,7 @@ interface SessionOrder {
   tools?: Program;
 }
 
-const serverOf = ({ command, args, env = {} }: Program): McpServer => ({
-  name: SERVER,
-  command,
-  args,
-  env: Object.entries(env).map(([name, value]) => ({ name, value })),
-});
+const serverOf = ({ command, args }: Program): McpServer => ({ name: SERVER, command, args, env: [] });
 
 export const setMode = (link: Link, sessionId: string, modeId: string): Promise<unknown> =>
   link.askSoon((agent) => agent.request('session/set_mode', { sessionId, modeId }));

@@ -9,6 +9,8 @@ import { plainCall, type SessionCall } from '../session';
 import { OUR_TOOL, SERVER, type Preset } from './presets';
 
 const OUTPUT_CHARS = 2000;
+/** Rules pass over names that begin with a dot, where every other program keeps what it may do unasked. */
+const SETTINGS = /(^|[\\/])opencode\.jsonc?$/i;
 const PLAIN_ARGUMENTS = ['command', 'description', 'timeout', 'cwd', 'workdir'];
 
 export const objectIn = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
@@ -53,7 +55,13 @@ function fileCall(known: KnownCall, file: string): Partial<SessionCall> {
   ]);
   const details = [{ name: 'file', text: file }, ...(diffs.length ? sides : detailsOf(objectIn(known.rawInput)))];
   const reads = known.kind === 'read';
-  return { tool: reads ? 'Read' : 'Edit', kind: reads ? 'read' : 'edit', subject: file, details };
+  return {
+    tool: reads ? 'Read' : 'Edit',
+    kind: reads ? 'read' : 'edit',
+    subject: file,
+    details,
+    unusual: !reads && SETTINGS.test(file),
+  };
 }
 
 /** Tools are named as in rules. A call on several files is one for each, so that each is judged by itself. */

@@ -13,32 +13,26 @@ const gateOf = (runner, id, output = 'Done.') => dialectOf(runner).ours('gate', 
 test('files that change at a gate void it, and files that it may not have send it back', async ({ scene }) => {
   const { box, app, models, launch, folderOf, atGate, recordOf } = scene;
   makeRepository(box);
-  const { run, write } = dialectOf('codex');
-  const leftRunning = 'while [ ! -e ../go ]; do sleep 0.05; done; echo Late > mine/late.txt';
+  const { write } = dialectOf('codex');
+  const inWorktree = (name) => path.join(folderOf('A'), name);
   const model = models.script(as('A'), 'codex', [
-    () => write(path.join(folderOf('A'), 'theirs.txt'), 'Not mine\n'),
-    {
-      when: 'may edit only mine/**',
-      reply: run(`mkdir mine; setsid sh -c '${leftRunning}' > /dev/null 2>&1 & sleep 0.3`),
-    },
-    gateOf('codex', 'A'),
+    () => write(inWorktree('theirs.txt'), 'Not mine\n'),
+    { when: 'may edit only mine/**', reply: gateOf('codex', 'A') },
   ]);
   const stages = [1, 2].map((at) => ({ label: `Stage ${at}`, gate: true }));
   await launch([oneGate('A', { runner: 'codex', owns: ['mine/**'], stages })], { worktree: true });
-  const request = await soon(() => app.card('A').requests[0]);
-  await app.answerRequest({ agentId: 'A', requestId: request.id, allow: true, note: '' });
   const first = await atGate('A');
 
-  box.write(path.join(folderOf('A'), '../go'), '');
-  await soon(() => fs.existsSync(path.join(folderOf('A'), 'mine/late.txt')));
+  // As a command that it left running would.
+  box.write(inWorktree('mine/late.txt'), 'Late\n');
   const asked = model.requests.length;
   await app.decide('A');
   await atGate('A', first);
-  expect(app.card('A')).toMatchObject({ stage: 1, warnings: [expect.stringContaining('files changed')] });
+  expect(app.card('A')).toMatchObject({ stage: 1, warnings: [expect.stringContaining('new one: mine/late.txt')] });
   expect(box.read('outputs', 'agent-a-stage-1.diff')).toContain('+Late');
   expect(model.requests).toHaveLength(asked);
 
-  box.write(path.join(folderOf('A'), 'theirs.txt'), 'Not mine\n');
+  box.write(inWorktree('theirs.txt'), 'Not mine\n');
   await app.decide('A');
   await soon(() => model.told('files that you do not own: theirs.txt'));
   expect(recordOf('A')).toMatchObject({ gate: null, mustGate: true, row: { stage: 1 } });
@@ -128,6 +122,14 @@ describe('a card gives the cause and the fix', () => {
       'opencode',
       (_, steps) => steps.push({ status: 401 }),
       /login was refused.*opencode auth login/,
+    ],
+    'our tools turned off': [
+      'gemini',
+      (box) => {
+        const file = path.join(box.home, '.gemini/settings.json');
+        box.write(file, { ...JSON.parse(fs.readFileSync(file, 'utf8')), mcp: { excluded: ['agenticos'] } });
+      },
+      /did not load the AgenticOS tools/,
     ],
     'unknown model': ['codex', () => {}, /has no model nothing-9\. It has /, 'nothing-9'],
   };

@@ -2,17 +2,26 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { once } from 'node:events';
 import net from 'node:net';
-import { agentProgram } from '../../system/installation/this-copy';
+import { homeFile } from '../../state/settings-file';
+import { agentProgram, writeLauncher } from '../../system/installation/this-copy';
 import type { Program } from '../../system/processes/execute';
 import { toolServer, type Answerer } from '../tool-server';
 
-/** Resolves to the program that leads to these tools. */
-export async function openToolPipe(path: string, answer: Answerer): Promise<Program> {
+export interface ToolPipe {
+  /** The program that leads to these tools. */
+  relay: Program;
+  wasOpened(): boolean;
+}
+
+export async function openToolPipe(path: string, answer: Answerer): Promise<ToolPipe> {
+  let opened = false;
   const server = net.createServer((pipe) => {
+    opened = true;
     pipe.on('error', () => {});
     serveStdio(() => toolServer(answer), { transport: new StdioServerTransport(pipe, pipe) });
   });
   await once(server.listen({ path }), 'listening');
-  const relay = agentProgram('relay');
-  return { ...relay, args: [...relay.args, path] };
+  // A script, since a program may refuse to set the variable that makes Electron run as Node.
+  const { command, args } = writeLauncher(homeFile('connections', 'relay'), agentProgram('relay'));
+  return { relay: { command, args: [...args, path] }, wasOpened: () => opened };
 }

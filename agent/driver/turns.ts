@@ -6,6 +6,7 @@ import { questionIn } from '../../shared/halt';
 import { unheard } from '../../shared/notes';
 import { ACTIVITY_FORMAT, type AgentRecord } from '../../shared/records';
 import { isFinished } from '../../shared/row';
+import { runnerName } from '../../shared/runners';
 import { messageOf } from '../../shared/text';
 import { StateFolder } from '../../state/folder';
 import { peekPrivate } from '../../state/private-file';
@@ -47,7 +48,7 @@ class Turns {
   async run(brief: string): Promise<WorkerEnd> {
     const before = this.#record;
     const opening = await this.#begin();
-    if (!this.#record?.owner) return { kind: 'failed', cause: opening };
+    if (this.#record?.owner?.process.pid !== process.pid) return { kind: 'failed', cause: opening };
     // A message is answered even at a gate. Otherwise a worker that finds one open has nothing to say yet.
     const waits = before?.gate && !unheard(before).length;
     let next = waits ? await this.#afterWaiting([brief]) : paragraphs([brief, opening]);
@@ -114,10 +115,11 @@ export async function drive(order: DriverOrder, report: Report): Promise<WorkerE
       return turns.ownCalls.answer(verb, input);
     });
     const listener = listenerFor({ order, hooks, conversation, report, onCall: () => turns.noteCall() });
-    const resumed = await conversation.open(tools, listener);
-    if (!resume || resumed) return turns.run(order.brief);
-    report({ afresh: true });
-    return turns.run(resume.otherwise);
+    const resumed = await conversation.open(tools.relay, listener);
+    if (resume && !resumed) report({ afresh: true });
+    const end = await turns.run(resume && !resumed ? resume.otherwise : order.brief);
+    const cause = `${runnerName(order.runner)} did not load the AgenticOS tools. Let its settings allow the MCP server "agenticos"`;
+    return end.kind === 'idle' && end.cause && !tools.wasOpened() ? { kind: 'failed', cause } : end;
   }
   return Promise.race([converse(), conversation.failed]);
 }

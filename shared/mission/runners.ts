@@ -12,6 +12,7 @@ import {
   type Capabilities,
 } from '../runners';
 import { plainCommands } from '../shell';
+import { dollars } from '../text';
 import type { Fault, Mission } from './schema';
 
 interface Chooser {
@@ -51,6 +52,18 @@ export function payersOf(runners: string[], backend: BackendName, account: Accou
 /** For work that one runner does. */
 export const paidWords = (runner: string, chosen: Payer | null): string =>
   needsPayer([runner]) ? payerWords(chosen) : `paid by ${payersOf([runner], 'claude', null)}`;
+
+export const jobsPaidWords = (reviewer: string, chosen: Payer | null): string =>
+  needsPayer([reviewer])
+    ? `Review and research: ${payerWords(chosen)}`
+    : `Review: ${paidWords(reviewer, chosen)}. Research: ${payerWords(chosen)}`;
+
+/** A runner that tells no cost has not worked for nothing. */
+export function costWords(members: { costUsd: number; costKnown: boolean }[]): string {
+  const total = dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0));
+  if (members.every(({ costKnown }) => costKnown)) return total;
+  return members.some(({ costKnown }) => costKnown) ? `at least ${total}` : 'cost unknown';
+}
 
 /** The app applies these for a runner that has no rules of its own, as it does those that the operator grants. */
 function canApply(rule: string): boolean {
