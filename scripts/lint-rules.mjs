@@ -52,8 +52,10 @@ const neutral = {
   create: (context) => ({
     Program(node) {
       if (/^(adapters\/|shared\/runners\.ts)/.test(fromRoot(context.filename))) return;
-      const found = /.*claude(?!-haiku).*/i.exec(context.sourceCode.text.replace(PUBLIC_NAMES, ''));
-      if (found) context.report({ node, message: `Only its adapter may know Claude Code: ${found[0].trim()}` });
+      const found = /.*(claude(?!-haiku)|codex|gemini|opencode).*/i.exec(
+        context.sourceCode.text.replace(PUBLIC_NAMES, ''),
+      );
+      if (found) context.report({ node, message: `Only its adapter may know an agent program: ${found[0].trim()}` });
     },
   }),
 };
