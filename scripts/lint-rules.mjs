@@ -52,7 +52,7 @@ const neutral = {
   create: (context) => ({
     Program(node) {
       if (/^(adapters\/|shared\/runners\.ts)/.test(fromRoot(context.filename))) return;
-      const found = /.*(claude(?!-haiku)|codex|gemini|opencode).*/i.exec(
+      const found = /.*([Cc]laude(?!-haiku)|CLAUDE|[Cc]odex|[Gg]emini|opencode|OpenCode).*/.exec(
         context.sourceCode.text.replace(PUBLIC_NAMES, ''),
       );
       if (found) context.report({ node, message: `Only its adapter may know an agent program: ${found[0].trim()}` });

@@ -38,6 +38,39 @@ test('files that change at a gate void it, and files that it may not have send i
   expect(recordOf('A')).toMatchObject({ gate: null, mustGate: true, row: { stage: 1 } });
 });
 
+test('a failed check goes back by itself, what a check writes voids no gate, and a stage waits for other work', async ({
+  scene,
+}) => {
+  const { box, app, models, launch, folderOf } = scene;
+  makeRepository(box);
+  const model = models.script(as('A'), 'codex', [
+    gateOf('codex', 'A'),
+    { when: 'no fix yet', reply: () => [dialectOf('codex').write(path.join(folderOf('A'), 'fix.txt'), 'Fixed')] },
+    gateOf('codex', 'A', 'Fixed.'),
+    { when: 'From B.', reply: gateOf('codex', 'A') },
+  ]);
+  models.script(as('B'), 'codex', [gateOf('codex', 'B', 'From B.')]);
+  const run = 'test -f fix.txt && echo $$ > report.txt || { echo no fix "yet"; exit 1; }';
+  const stages = [
+    { label: 'Fixing', run },
+    { label: 'Joining', after: ['B'] },
+  ];
+  await launch([oneGate('A', { stages }), oneGate('B')], {
+    runner: 'codex',
+    worktree: true,
+    permission_mode: 'acceptEdits',
+  });
+  await soon(
+    () =>
+      app.card('A').warnings.join().includes('report.txt') &&
+      box.read('private/supervisor.json').includes('"report.txt"'),
+  );
+  await app.decide('A');
+  await soon(() => app.card('A').state === 'waiting');
+  await app.decide('B');
+  await soon(() => !model.steps.length && app.card('A').gate && app.card('A').stage === 2);
+});
+
 test.for(['codex', 'gemini', 'opencode'])(
   '%s hears a message at work, and waits for another agent',
   async (runner, { scene }) => {

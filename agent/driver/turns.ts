@@ -3,7 +3,7 @@ import type { Conversation, DriverOrder, DriverReport } from '../../adapters/con
 import { conversationWith } from '../../adapters/registry';
 import type { WorkerEnd } from '../../adapters/runner';
 import { questionIn } from '../../shared/halt';
-import { unheard } from '../../shared/notes';
+import { isMessage, unheard } from '../../shared/notes';
 import { ACTIVITY_FORMAT, type AgentRecord } from '../../shared/records';
 import { isFinished } from '../../shared/row';
 import { runnerName } from '../../shared/runners';
@@ -24,6 +24,9 @@ const LAST_WORDS_CHARS = 4000;
 type Report = (line: DriverReport) => void;
 
 const paragraphs = (parts: string[]): string => parts.filter(Boolean).join('\n\n');
+
+const lastHeard = (record: AgentRecord | null): string | undefined =>
+  record?.notes.findLast((note) => note.heard && isMessage(note))?.id;
 
 class Turns {
   readonly ownCalls: OwnCalls;
@@ -53,11 +56,14 @@ class Turns {
     const waits = before?.gate && !unheard(before).length;
     let next = waits ? await this.#afterWaiting([brief]) : paragraphs([brief, opening]);
     for (let prolonged = false; next !== null;) {
+      const heard = lastHeard(this.#record);
       const { said, untold } = await this.#conversation.prompt(next);
       this.#said = said.slice(-LAST_WORDS_CHARS);
       const record = this.#record;
       if (!record || isFinished(record.row)) break;
-      const waiting = this.ownCalls.isWaiting || record.gate;
+      // A message that came with a refusal must not wait for the decision.
+      const hasMessage = untold.length > 0 && lastHeard(record) !== heard;
+      const waiting = !hasMessage && (this.ownCalls.isWaiting || record.gate);
       const goOn: string | null = waiting || untold.length ? null : await this.#end(!prolonged);
       prolonged = goOn !== null && !unheard(record).length;
       next = waiting ? await this.#afterWaiting(untold) : paragraphs(untold) || goOn;

@@ -2,15 +2,22 @@
 import { diffRef } from '../../shared/names';
 import { openGate, takeUp } from '../../shared/record-steps';
 import type { AgentRecord } from '../../shared/records';
+import { MEMORY_FORMAT } from '../../shared/supervision/memory';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { writeOutput } from '../../state/outputs';
+import { peekPrivate } from '../../state/private-file';
 import { changeRecord, readRecord } from '../../state/records';
 import { newId } from '../../state/write';
 import { openRepository } from '../../system/git/repository';
 import { filesBetween } from '../../system/git/trees';
 import { codeChange } from './code-change';
+
+/** The operator has been shown these. A check that writes a file anew each time would otherwise void every gate. */
+const changedByChecks = (folder: StateFolder, gateId: string): string[] =>
+  peekPrivate(folder.memory, MEMORY_FORMAT)?.agents.find(({ gate }) => gate?.id === gateId)?.gate?.evidence
+    .changedAfter ?? [];
 
 /** Opens a new gate on the files as they are. If they cannot be shown, the agent is put back to work, and this throws. */
 export async function voidIfChanged(folder: StateFolder, agentId: string): Promise<void> {
@@ -27,11 +34,20 @@ export async function voidIfChanged(folder: StateFolder, agentId: string): Promi
   });
   if (!code?.snapshot || code.snapshot.tree === gate.snapshot.tree) return;
   const { git } = await openRepository(assignment.folder);
-  const renewed = await filesBetween(git, gate.snapshot.tree, code.snapshot.tree);
-  // A check that writes a file anew each time would otherwise void every gate. The change shows at the next one.
-  if (assignment.stages[row.stage - 1]?.run.length && renewed.every((file) => gate.renewed?.includes(file))) return;
+  const byChecks = changedByChecks(folder, gate.id);
+  const renewed = (await filesBetween(git, gate.snapshot.tree, code.snapshot.tree)).filter(
+    (file) => !byChecks.includes(file),
+  );
+  if (!renewed.length) return;
   await replace((record, open) => {
     writeOutput(folder, diffRef(agentId, row.stage), code.diff);
-    return openGate(record, { ...open, id: newId(), openedAt: Date.now(), snapshot: code.snapshot, renewed });
+    return openGate(record, {
+      ...open,
+      id: newId(),
+      openedAt: Date.now(),
+      snapshot: code.snapshot,
+      lastEdit: code.lastEdit,
+      renewed,
+    });
   });
 }

@@ -5,12 +5,13 @@ import { useApp } from '../store';
 import { BusyButton } from '../ui/busy-button';
 import { Field, typed } from '../ui/field';
 import { useReply } from '../ui/use-reply';
+import { save } from './edits';
 
 const wordsFor = (name: string): Record<ConnectionState, string> => ({
   enabled: `✓ ${name} is connected.`,
   disabled: `The plugin is turned off in ${name}. Connect turns it on.`,
   absent: `${name} is not connected.`,
-  missing: `${name} was not found. Install it, or set its path above.`,
+  missing: `${name} was not found. Install it, or set its path below.`,
 });
 
 /** Looking starts the program, so only the chosen one is looked at. */
@@ -20,9 +21,13 @@ export function Connection({ claudePath }: { claudePath: string }) {
   const commands = useApp((app) => app.settings.runners);
   const { value, error, current } = useReply('readConnection', { runner }, [claudePath, commands, changes]);
   const name = runnerName(runner);
+  async function press(verb: 'connect' | 'disconnect'): Promise<void> {
+    if ((await save('claudePath')) && (await save('runners'))) await act(verb, { runner });
+    lookAgain();
+  }
   return (
     <>
-      <Field label="Your own terminals" hint="Connect a program to supervise the sessions that you start in it.">
+      <Field label="Your own terminals">
         <select {...typed(runner, setRunner)}>
           {KNOWN_RUNNERS.map((id) => (
             <option key={id} value={id}>
@@ -31,12 +36,11 @@ export function Connection({ claudePath }: { claudePath: string }) {
           ))}
         </select>
       </Field>
-      <div className="buttons">
-        <BusyButton onPress={() => act('connect', { runner }).then(lookAgain)}>Connect {name}</BusyButton>
-        <BusyButton onPress={() => act('disconnect', { runner }).then(lookAgain)}>Disconnect</BusyButton>
-        <BusyButton onPress={() => act('installCommand')}>Put agenticos on PATH</BusyButton>
+      <div className="action">
+        <span>{(current && (value ? wordsFor(name)[value] : error)) || 'Checking the connection…'}</span>
+        <BusyButton onPress={() => press('connect')}>Connect {name}</BusyButton>
+        <BusyButton onPress={() => press('disconnect')}>Disconnect</BusyButton>
       </div>
-      <small>{(current && (value ? wordsFor(name)[value] : error)) || 'Checking the connection…'}</small>
     </>
   );
 }

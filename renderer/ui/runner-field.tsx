@@ -3,20 +3,18 @@ import { useApp } from '../store';
 import { Field, typed } from './field';
 
 interface Props {
-  label?: string;
-  hint?: string;
   runner: string | undefined;
   /** The words for choosing none, where that can be done. */
   unset?: string;
   onChange(runner: string | undefined): void;
 }
 
-export function RunnerField({ label = 'Runner', hint, runner, unset, onChange }: Props) {
+export function RunnerField({ runner, unset, onChange }: Props) {
   const known = runnerIds(useApp((app) => app.settings.runners));
   // A file may name one that Settings does not have.
   const ids = runner && !known.includes(runner) ? [...known, runner] : known;
   return (
-    <Field label={label} hint={hint}>
+    <Field label="Runner">
       <select {...typed(runner ?? (unset ? '' : ids[0]), (next) => onChange(next || undefined))}>
         {unset && <option value="">{unset}</option>}
         {ids.map((id) => (

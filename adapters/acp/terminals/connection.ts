@@ -46,7 +46,12 @@ export function acpConnection(runner: string, { runners }: Settings): Connection
     if (!program) throw new Error(notFound({ ...preset, command: [known.command] }));
     const ours = (verb: string): Program => ({ ...script, args: [...script.args, verb, '--runner', runner] });
     async function run(...args: string[]): Promise<string> {
-      const options = { cwd: os.homedir(), env: childEnvironment(), timeoutMs: COMMAND_TIMEOUT_MS };
+      // Gemini CLI comes to trust the folder in which an extension is linked.
+      const options = {
+        cwd: fs.existsSync(dir) ? dir : os.homedir(),
+        env: childEnvironment(),
+        timeoutMs: COMMAND_TIMEOUT_MS,
+      };
       const { code, stdout, stderr } = await execute(program as Program, args, options);
       if (code === 0) return `${stdout}\n${stderr}`;
       const cause = clip(oneLine(stderr || stdout), 500);

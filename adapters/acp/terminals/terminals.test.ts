@@ -21,12 +21,14 @@ const SESSIONS = {
 test.for(Object.keys(SESSIONS))('%s is connected, held at its gate, and disconnected', async (runner, { scene }) => {
   const { box, app, models, launch, atGate } = scene;
   const { say, ours, write } = dialectOf(runner);
-  const cli = async (...args) => expect(await box.cli(args).done).toMatchObject({ code: 0 });
+  const cli = async (...args) => expect(await box.cli(args).done).toMatchObject({ code: 0, stderr: '' });
   makeRepository(box);
   const config = path.join(box.home, '.codex/config.toml');
   box.write(config, fs.readFileSync(config, 'utf8').replace('plugins = false', ''));
   await cli('connect', runner);
   await cli('connect', runner);
+  const trusted = path.join(box.home, '.gemini/trustedFolders.json');
+  if (fs.existsSync(trusted)) expect(JSON.parse(fs.readFileSync(trusted, 'utf8'))).not.toHaveProperty([box.home]);
 
   const file = (name) => path.join(box.work, name);
   const model = models.script('Tidy up', runner, [
