@@ -48,7 +48,7 @@ test('one mission mixes three runners through to a merge, and a fourth reviews',
     await expect(app.card(id)).toContainText(STEPS[id], slow);
     await app.select(id);
     await app.press(id, 'Allow once');
-    await expect(app.card(id)).toContainText(`Wrote ${id}.`, slow);
+    await expect(app.pane()).toContainText(`Wrote ${id}.`, slow);
     await expect(app.card(id)).toContainText(`${name} · enforced`);
     if (id === 'WEB') {
       await app.press(id, 'Review by agent');

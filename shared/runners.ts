@@ -26,6 +26,7 @@ export type ConnectionState = 'missing' | 'absent' | 'disabled' | 'enabled';
 
 /** The user's own settings for a project. On Windows, a worktree's are not looked for in its workspace. */
 export const LOCAL_SETTINGS = ['/.claude/settings.local.json'];
+
 export const RUNNER_ID = /^[a-z][a-z\d_-]{0,39}$/;
 
 export const isKnownRunner = (id: string): id is KnownRunner => Object.hasOwn(RUNNERS, id);

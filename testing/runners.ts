@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { installedRuntime } from '../scripts/electron-runtime.mjs';
-import { shellQuoted } from '../system/installation/this-copy';
+import { shellQuoted } from '../system/installation/scripts';
 import { aos, say, startModel, tool } from './model';
 import { startOtherModels } from './other-models';
 import { CLAUDE, range, ROOT } from './sandbox';

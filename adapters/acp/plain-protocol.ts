@@ -9,6 +9,7 @@ export const PLAIN_PROTOCOL: SessionProtocol = {
   hasRecorded: () => true,
   hasResult: () => false,
   wasTold: () => false,
+  isOwnNote: () => false,
   mainCallerOf: (session) => session,
   showsDialog: () => null,
   canBeWoken: () => false,

@@ -3,7 +3,8 @@ import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/s
 import { once } from 'node:events';
 import net from 'node:net';
 import { homeFile } from '../../state/settings-file';
-import { agentProgram, writeLauncher } from '../../system/installation/this-copy';
+import { writeLauncher } from '../../system/installation/scripts';
+import { agentProgram } from '../../system/installation/this-copy';
 import type { Program } from '../../system/processes/execute';
 import { toolServer, type Answerer } from '../tool-server';
 

@@ -53,11 +53,6 @@ export function payersOf(runners: string[], backend: BackendName, account: Accou
 export const paidWords = (runner: string, chosen: Payer | null): string =>
   needsPayer([runner]) ? payerWords(chosen) : `paid by ${payersOf([runner], 'claude', null)}`;
 
-export const jobsPaidWords = (reviewer: string, chosen: Payer | null): string =>
-  needsPayer([reviewer])
-    ? `Review and research: ${payerWords(chosen)}`
-    : `Review: ${paidWords(reviewer, chosen)}. Research: ${payerWords(chosen)}`;
-
 /** A runner that tells no cost has not worked for nothing. */
 export function costWords(members: { costUsd: number; costKnown: boolean }[]): string {
   const total = dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0));
