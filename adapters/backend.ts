@@ -3,6 +3,8 @@ export interface Question {
   system: string;
   prompt: string;
   signal: AbortSignal;
+  /** Writes the work's files into a new folder, for a model that can read them. */
+  copyFiles?: ((dir: string) => Promise<void>) | undefined;
 }
 
 export interface Source {
@@ -17,6 +19,8 @@ export interface Backend {
   /** With web search and nothing else. `sources` are what the searches really returned. */
   search(question: Question): Promise<{ text: string; sources: Source[]; tokens: number }>;
 }
+
+export type Reviewer = Pick<Backend, 'structured'>;
 
 export const MAX_SEARCH_TURNS = 12;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { defaultConnection, sessionProtocol } from '../adapters/registry';
+import { connectionFor, sessionProtocol } from '../adapters/registry';
+import { DEFAULT_RUNNER_ID } from '../shared/runners';
 import { messageOf } from '../shared/text';
-import { isObject } from '../shared/validation';
 import { loadSettings, locateState } from '../state/settings-file';
 import { readStandardInput, runAgentVerb } from './cli/agent-verbs';
 import { parseInvocation, type Invocation } from './cli/arguments';
@@ -35,24 +35,21 @@ async function perform(invocation: Invocation): Promise<Result | null> {
     case 'connect':
     case 'disconnect':
       return {
-        message: await (await defaultConnection(loadSettings().settings))[verb](),
+        message: await (
+          await connectionFor(invocation.words[0]?.toLowerCase() ?? DEFAULT_RUNNER_ID, loadSettings().settings)
+        )[verb](),
       };
     case 'mission':
       return (await import('./cli/mission')).runMissionVerb(locate(), invocation);
     case 'task':
       return (await import('./cli/task')).runTaskVerb(locate(), invocation);
     case 'mcp':
-      (await import('./mcp-server')).serve(locate, await sessionProtocol());
+      if (options.runner) (await import('./terminal-server')).serveTerminal(locate, options.runner);
+      else (await import('./mcp-server')).serve(locate, await sessionProtocol());
       return null;
-    case 'hook': {
-      const raw: unknown = JSON.parse(await readStandardInput());
-      if (!isObject(raw)) throw new Error('A hook event must be a JSON object.');
-      const [{ Hooks }, protocol] = await Promise.all([import('./hooks/hooks'), sessionProtocol()]);
-      const event = protocol.parse(raw);
-      const answer = await new Hooks(locate, protocol, null).handle(event, new AbortController().signal);
-      if (answer) console.log(JSON.stringify(protocol.format(answer, event)));
+    case 'hook':
+      await (await import('./cli/hook')).answerHook(locate, await readStandardInput(), options.runner);
       return null;
-    }
     default:
       return runAgentVerb(locate(), invocation);
   }

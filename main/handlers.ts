@@ -1,6 +1,6 @@
 // What each IPC verb does. Most are the supervisor's commands, passed on as they come.
 import { app, dialog } from 'electron';
-import { defaultConnection } from '../adapters/registry';
+import { connectionFor } from '../adapters/registry';
 import type { Handlers } from '../shared/ipc';
 import { plural } from '../shared/text';
 import type { Supervisor } from '../supervisor/index';
@@ -29,7 +29,7 @@ function passedOn(application: Application): Commands {
 export function handlersFor(application: Application, { subscribe, applySettings }: Shell): Handlers {
   const { preferences } = application;
   const commands = passedOn(application);
-  const connection = () => defaultConnection(preferences.settings);
+  const connection = (runner: string) => connectionFor(runner, preferences.settings);
   return {
     ...commands,
     ...missionHandlers(application),
@@ -57,9 +57,9 @@ export function handlersFor(application: Application, { subscribe, applySettings
     saveKey: ({ key }) => preferences.saveKey(key),
     testReviewer: () => preferences.refreshPayer().then(() => commands.testReviewer()),
     refreshPayer: async () => void (await preferences.refreshPayer()),
-    connect: async () => (await connection()).connect(),
-    disconnect: async () => (await connection()).disconnect(),
-    readConnection: async () => (await connection()).state(),
+    connect: async ({ runner }) => (await connection(runner)).connect(),
+    disconnect: async ({ runner }) => (await connection(runner)).disconnect(),
+    readConnection: async ({ runner }) => (await connection(runner)).state(),
     installCommand,
     setDemo: ({ running }) => application.setDemo(running),
 

@@ -1,9 +1,10 @@
 import { app, Menu, powerMonitor } from 'electron';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { defaultConnection } from '../adapters/registry';
+import { connectionFor } from '../adapters/registry';
 import { longestWaitingFirst } from '../shared/attention';
 import type { Destination } from '../shared/ipc';
+import { KNOWN_RUNNERS } from '../shared/runners';
 import type { Settings } from '../shared/settings';
 import { StateFolder } from '../state/folder';
 import { withholdKey } from '../system/environment';
@@ -40,7 +41,7 @@ const launch = {
 
 /** After an upgrade or a move, points the plugin and the command at this copy, if they were set up. */
 async function followThisCopy(settings: Settings): Promise<void> {
-  (await defaultConnection(settings)).followThisCopy();
+  for (const runner of KNOWN_RUNNERS) (await connectionFor(runner, settings)).followThisCopy();
   if (hasOwnCommand()) installCommand();
 }
 

@@ -1,5 +1,7 @@
 import type { Card } from '../shared/card';
 import { LIMITS } from '../shared/limits';
+import { needsPayer } from '../shared/mission/runners';
+import { runnerName } from '../shared/runners';
 import { BACKENDS, BOTH_CAN_PAY, payerName } from '../shared/payer';
 import { faultOf, textUpTo } from '../shared/validation';
 import { act, oncePayerIsKnown, refOf } from './actions';
@@ -8,7 +10,7 @@ import { closeDialog } from './dialogs/closing';
 import { Continue, RaiseCap } from './dialogs/continue';
 import { GrantRule } from './dialogs/grant';
 import { keyWords, OTHER_KEYS } from './keyboard';
-import { get, noteKey, useStore } from './store';
+import { get, noteKey, useApp, useStore } from './store';
 import { Field } from './ui/field';
 import { Modal } from './ui/modal';
 import { useDraft } from './ui/use-draft';
@@ -18,6 +20,7 @@ import { useReply } from './ui/use-reply';
 function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
   const draftKey = `${job}:${noteKey(card.id)}`;
   const [text, setText] = useDraft(draftKey);
+  const { reviewer } = useApp((app) => app.settings);
   const [picked, setFile] = useDraft(`file:${draftKey}`);
   const { value: files = [] } = useReply('listOutputs', { agentId: card.id });
   const file = files.includes(picked) ? picked : '';
@@ -64,6 +67,9 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
           ? 'The output and code are sent to the model'
           : 'The output, without the code, is sent to a model that searches the web'}
         , with likely secrets masked.
+        {review &&
+          !needsPayer([reviewer]) &&
+          ` ${runnerName(reviewer)} reviews, and can also read the files, unmasked.`}
       </p>
     </Modal>
   );

@@ -36,6 +36,8 @@ const bundles = await Promise.all([
   forNode('agent', { unseal: 'agent/unseal.ts' }),
   forNode('agent', { listener: 'agent/listener.ts' }),
   forNode('agent', { 'self-test': 'supervisor/self-test.ts' }),
+  forNode('agent', { driver: 'agent/driver.ts' }),
+  forNode('agent', { relay: 'agent/relay.ts' }),
   forNode('agent', { demo: 'agent/demo.ts' }),
   forNode('agent', { 'worker-guard': 'agent/worker-guard.ts' }),
   build({
@@ -72,6 +74,7 @@ fs.writeFileSync(
 );
 fs.copyFileSync('renderer/index.html', 'dist/renderer/index.html');
 await fs.promises.cp('adapters/claude-code/plugin-template', 'dist/plugin', { recursive: true });
+fs.copyFileSync('adapters/acp/terminals/opencode-plugin.js', 'dist/plugin/opencode.js');
 fs.chmodSync('dist/agent/cli.cjs', 0o755);
 drawTrayIcons('dist/icons');
 writeNotices('dist/third-party-notices.txt', bundles);

@@ -99,6 +99,10 @@ export interface Card {
   errorCode: ErrorCode | null;
   parent: string | null;
   connected: boolean;
+  /** The name of its program, if that is known. */
+  runner: string | null;
+  /** Its gate holds without its help. Otherwise the gate is cooperative. */
+  enforced: boolean;
   demo: boolean;
   project: string | null;
   mission: string | null;

@@ -20,6 +20,7 @@ import { apiKeySchema, settingsSchema, type Settings } from './settings';
 import type { Timeline } from './timeline';
 import { between, textUpTo } from './validation';
 
+const ofRunner = z.object({ runner: z.string() });
 const nothing = z.undefined();
 const agentId = textUpTo(200);
 const hash = textUpTo(100);
@@ -79,9 +80,9 @@ export const REQUESTS = {
   saveKey: z.object({ key: apiKeySchema }),
   testReviewer: nothing,
   refreshPayer: nothing,
-  connect: nothing,
-  disconnect: nothing,
-  readConnection: nothing,
+  connect: ofRunner,
+  disconnect: ofRunner,
+  readConnection: ofRunner,
   installCommand: nothing,
   setDemo: z.object({ running: z.boolean() }),
   openMission: nothing,
@@ -140,6 +141,7 @@ export interface MissionFile {
 /** How an agent that has stopped or finished would go on. */
 export interface Continuation {
   workspace: string;
+  runner: string;
   inMission: boolean;
   backend: BackendName | null;
   paidBy: Account | null;

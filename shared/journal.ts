@@ -5,8 +5,8 @@ import { format } from './format';
 const common = { at: z.number(), workId: z.string(), stage: z.int() };
 
 export const endingSchema = z.object({
-  /** `background`: it goes on, and a later entry may say how it ended. */
-  outcome: z.enum(['ok', 'failed', 'interrupted', 'background']),
+  /** `background`: it goes on, and a later entry may say how it ended. `untold`: its program does not say. */
+  outcome: z.enum(['ok', 'failed', 'interrupted', 'background', 'untold']),
   /** Null for a call that is no command, or whose session did not say. */
   code: z.nullable(z.int()),
   /** The end of what it printed. */
@@ -50,8 +50,10 @@ export function stepsOf(entries: JournalEntry[]): Step[] {
       if (call) call.ending = { at, outcome: entry.outcome, code: entry.code, output: entry.output };
     } else if (entry.type === 'call') {
       const call: Step = { kind: entry.kind, at, stage, text: entry.text, ending: null };
-      if (!calls.has(entry.id)) steps.push(call);
-      calls.set(entry.id, calls.get(entry.id) ?? call);
+      // Where calls have no ids of their own, one that has ended may come again.
+      if (calls.get(entry.id)?.ending === null) continue;
+      steps.push(call);
+      calls.set(entry.id, call);
     }
     // A turn's last words come both with its end and in the session's records.
     else if (steps.at(-1)?.text !== entry.text) steps.push({ kind: 'said', at, stage, text: entry.text, ending: null });
@@ -62,5 +64,6 @@ export function stepsOf(entries: JournalEntry[]): Step[] {
 export function endingWords({ outcome, code }: Ending): string {
   if (outcome === 'failed') return code === null ? 'failed' : `failed, exit ${code}`;
   if (outcome === 'ok') return code === null ? 'done' : `exit ${code}`;
+  if (outcome === 'untold') return 'ended, exit code unknown';
   return outcome === 'background' ? 'in the background' : 'interrupted';
 }

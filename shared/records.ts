@@ -51,6 +51,8 @@ const recordSchema = z.object({
       snapshot: z.nullable(snapshotSchema),
       /** The newest of the changes that it shows. */
       lastEdit: z.nullable(z.object({ at: z.number(), file: z.string() })),
+      /** The files that changed while the gate before it was open, and so voided that. */
+      renewed: z.optional(z.array(z.string())),
       /** Why it has no snapshot though it should. */
       codeProblem: z.nullable(z.string()),
     }),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { spelled, typedBoolean, typedNumber } from './as-typed';
 import { BACKENDS } from './payer';
-import { DEFAULT_RUNNER } from './runners';
+import { DEFAULT_RUNNER, DEFAULT_RUNNER_ID, RUNNER_ID, runnersFault } from './runners';
 import { between, textUpTo } from './validation';
 
 export const modelSchema = z
@@ -15,6 +15,12 @@ export const settingsSchema = z.object({
   worktreeRoot: textUpTo(4096).check(z.regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'it must be a full path')),
   backend: z.enum(['auto', ...BACKENDS]),
   claudePath: textUpTo(4096),
+  /** A "name = command" on each line. */
+  runners: textUpTo(20_000).check(
+    z.refine((text) => !runnersFault(text), { error: ({ input }) => runnersFault(String(input)) ?? '' }),
+  ),
+  /** The runner that reviews. The default one goes through `backend`. */
+  reviewer: z.string().check(z.toLowerCase(), z.regex(RUNNER_ID, 'expected the name of a runner')),
   reviewerModel: modelSchema,
   researcherModel: modelSchema,
   reviewOnArrival: z.boolean(),
@@ -43,6 +49,8 @@ export const SETTING_LABELS: Record<keyof Settings, string> = {
   worktreeRoot: 'Worktree folder',
   backend: 'Who pays',
   claudePath: `${DEFAULT_RUNNER.name} path`,
+  runners: 'Other runners',
+  reviewer: 'Who reviews',
   reviewerModel: 'Reviewer model',
   researcherModel: 'Researcher model',
   reviewOnArrival: 'Review on arrival',
@@ -65,6 +73,8 @@ export const DEFAULT_SETTINGS: Settings = {
   worktreeRoot: '~/AgenticOS/worktrees',
   backend: 'auto',
   claudePath: '',
+  runners: '',
+  reviewer: DEFAULT_RUNNER_ID,
   reviewerModel: 'claude-haiku-4-5-20251001',
   researcherModel: 'claude-haiku-4-5-20251001',
   reviewOnArrival: false,

@@ -64,7 +64,7 @@ test('no schema changes without its version', () => {
   expect(digests).toMatchInlineSnapshot(`
     [
       "GRANTS_FORMAT 1 6e877f60",
-      "JOURNAL_FORMAT 1 fefdaf6f",
+      "JOURNAL_FORMAT 1 5d891267",
       "ACTIVITY_FORMAT 2 3474cfa4",
       "ADVICE_FORMAT 1 606f599e",
       "ANSWER_FORMAT 2 d4e614a2",
@@ -74,14 +74,14 @@ test('no schema changes without its version', () => {
       "CONTENT_FORMAT 2 75c26a85",
       "DECISION_FORMAT 2 844e4b58",
       "DRAFTS_FORMAT 1 b06fc8f4",
-      "EVENT_FORMAT 2 70b21d04",
+      "EVENT_FORMAT 2 faa9c707",
       "FILES_FORMAT 1 4e8dcc37",
-      "LAUNCH_FORMAT 2 c51e0df1",
+      "LAUNCH_FORMAT 2 d69d7c03",
       "MARK_FORMAT 1 4ce37330",
-      "MEMORY_FORMAT 2 20a1a1a2",
+      "MEMORY_FORMAT 2 67b968ac",
       "PRESENCE_FORMAT 1 7dfee5ba",
       "PROJECTS_FORMAT 1 0d81b9e7",
-      "RECORD_FORMAT 2 275e2e7d",
+      "RECORD_FORMAT 2 ddf3bf3f",
       "REQUEST_FORMAT 2 448e7dc5",
     ]
   `);

@@ -2,9 +2,8 @@
 import path from 'node:path';
 import { covering, GRANTS_FORMAT, type Asked, type Grant } from '../shared/grants';
 import type { PermissionRequest } from '../shared/records';
+import { askedIn } from '../state/asked';
 import { readPrivate, writePrivate } from '../state/private-file';
-import { isInside, realPath } from '../state/read';
-import { expandHome } from '../state/settings-file';
 import { newId } from '../state/write';
 import type { Agents } from './agents';
 import type { Basics } from './basics';
@@ -35,12 +34,7 @@ export class Grants {
 
   asked({ agentId, call, cwd }: PermissionRequest): Asked {
     const home = this.#agents.assignmentOf(agentId)?.folder ?? this.#agents.recordNamed(agentId)?.owner?.cwd;
-    function within(name: string): string | null {
-      if (!home || !name) return null;
-      const [top, file] = [realPath(home), realPath(path.resolve(cwd, expandHome(name)))];
-      return isInside(top, file) ? path.relative(top, file).split(path.sep).join('/') : null;
-    }
-    return { call, within };
+    return askedIn(home, cwd, call);
   }
 
   /** The rules that allow a request, if any do. */

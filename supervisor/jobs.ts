@@ -1,6 +1,7 @@
 // Runs the reviews and research that memory asks for, a bounded number at a time.
 import PQueue from 'p-queue';
 import type { Backend } from '../adapters/backend';
+import { reviewerFor } from '../adapters/registry';
 import { findingsRef, keyOf, verdictRef } from '../shared/names';
 import type { Row } from '../shared/row';
 import { finishJob, type JobResult } from '../shared/supervision/commands';
@@ -128,17 +129,21 @@ export class Jobs {
     const { folder, settings } = this.#basics;
     const content = this.#agents.contentOf(agent);
     if (content.problem && !job.file) throw new Error(content.problem);
+    const { source, tree = '' } = this.#agents.recordOf(agent)?.gate?.snapshot ?? {};
+    const copyFiles = source
+      ? async (dir: string) => (await import('../system/git/copy-snapshot')).copySnapshot(source, tree, dir, signal)
+      : undefined;
     const subject = {
       row: agent.row,
       text: content.text,
       diff: content.diff,
       extra: job.file === null ? null : { name: job.file, text: readOutput(folder, `state/outputs/${job.file}`).text },
+      copyFiles,
       check: this.#agents.checkOf(agent),
       ask: job.ask,
     };
-    const backend = await this.#backend();
     return job.kind === 'review'
-      ? { review: await review(backend, settings().reviewerModel, subject, signal) }
-      : { findings: await research(backend, settings().researcherModel, subject, signal) };
+      ? { review: await review(...(await reviewerFor(settings(), this.#backend)), subject, signal) }
+      : { findings: await research(await this.#backend(), settings().researcherModel, subject, signal) };
   }
 }

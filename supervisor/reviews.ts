@@ -1,6 +1,6 @@
 // The two things that we ask of a model: a verdict, and findings.
 import * as z from 'zod/mini';
-import type { Backend, Source } from '../adapters/backend';
+import type { Backend, Question, Reviewer, Source } from '../adapters/backend';
 import type { Row } from '../shared/row';
 import { parseStageOutput } from '../shared/stage-output';
 import { fenced, oneLine, plural } from '../shared/text';
@@ -17,6 +17,7 @@ export interface Subject {
   diff: string | null;
   /** Another output file that the operator chose. */
   extra: { name: string; text: string } | null;
+  copyFiles?: Question['copyFiles'];
   check: string;
   /** The operator's focus or question. */
   ask: string;
@@ -68,7 +69,7 @@ async function within<T>(ms: number, cancel: AbortSignal, work: (signal: AbortSi
 }
 
 export async function review(
-  backend: Backend,
+  backend: Reviewer,
   model: string,
   subject: Subject,
   cancel: AbortSignal,
@@ -76,7 +77,7 @@ export async function review(
 ): Promise<Review> {
   const prompt = promptFor(model, subject, 'The operator asks you to focus on');
   const { value, tokens } = await within(deadlineMs, cancel, (signal) =>
-    backend.structured({ model, system: REVIEWER, prompt, signal }, VERDICT_FORMAT),
+    backend.structured({ model, system: REVIEWER, prompt, signal, copyFiles: subject.copyFiles }, VERDICT_FORMAT),
   );
   const given = verdictSchema.safeParse(value).data;
   if (!given) throw new Error('The reviewer gave no verdict.');
@@ -117,7 +118,7 @@ export async function research(
 }
 
 /** Sends one tiny review, and says what came of it. */
-export async function testReviewer(backend: Backend, model: string): Promise<string> {
+export async function testReviewer(backend: Reviewer, model: string): Promise<string> {
   const row = { agent_id: 'TEST', task: 'Add 2 and 2', stage: 1, total_stages: 1, stage_label: 'Adding' };
   const text = '## Work Output\n2 + 2 = 4\n## Stage Summary\nThe sum is 4.\n## Confidence Note\nHigh.';
   const subject = { row, text, diff: null, extra: null, check: '', ask: '' };

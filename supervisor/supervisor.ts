@@ -1,6 +1,7 @@
 // The loop for one state folder. Data goes one way: a file event or a command, then state, then cards.
 // From outside it is a snapshot, a change event and commands, all of plain data.
 import fs from 'node:fs';
+import { reviewerFor } from '../adapters/registry';
 import type { Card, Problem } from '../shared/card';
 import type { Request } from '../shared/ipc';
 import type { MissionView } from '../shared/mission/views';
@@ -108,7 +109,7 @@ export class Supervisor {
         const until = passing ? clock.now() + 60_000 : Infinity;
         problems.notice(text, { holds: () => clock.now() < until });
       },
-      testReviewer: async () => testReviewer(await options.backend(), settings().reviewerModel),
+      testReviewer: async () => testReviewer(...(await reviewerFor(settings(), options.backend))),
       checkUp: () => this.#checkUp(),
     };
   }

@@ -7,10 +7,11 @@ import { parseLooseJson } from '../shared/loose-json';
 import { asTyped } from '../shared/mission/as-typed';
 import { checkMission } from '../shared/mission/check';
 import { usesWorktrees } from '../shared/mission/implied';
+import { runnerFaults } from '../shared/mission/runners';
 import type { Fault, Mission } from '../shared/mission/schema';
 import { messageOf, NOT_UNICODE, unfenced } from '../shared/text';
 import { readNamedFile } from '../state/read';
-import { expandHome } from '../state/settings-file';
+import { expandHome, loadSettings } from '../state/settings-file';
 import { writeAtomic } from '../state/write';
 import { openRepository, startingCommit } from './git/repository';
 import { carryComments, restoreText } from './mission-yaml';
@@ -31,6 +32,7 @@ export interface Checked {
 export async function inspectMission(value: unknown, dir: string): Promise<Checked> {
   const { mission, faults } = checkMission(asTyped(value));
   if (!mission) return { mission, faults };
+  faults.push(...runnerFaults(mission, loadSettings().settings.runners));
   const workspace = path.resolve(dir, expandHome(mission.workspace.replaceAll('\\', '/')));
   const fault = (message: string): number => faults.push({ path: ['workspace'], message });
   if (!fs.existsSync(workspace) || !fs.statSync(workspace).isDirectory())

@@ -84,6 +84,7 @@ export function makeSandbox() {
     CLAUDE_CONFIG_DIR: path.join(home, '.claude'),
     AGENTICOS_STATE_DIR: state,
     AGENTICOS_CLAUDE_PATH: path.join(dir, 'no-claude'),
+    AGENTICOS_RUNNER_DIR: path.join(dir, 'runners'),
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
     DISABLE_TELEMETRY: '1',

@@ -48,6 +48,7 @@ const OUTPUT = [
 const TIMEOUT = numeric('--timeout <SECONDS>', 'stop waiting after this long');
 const NEXT = new Option('--label <TEXT>', 'what the next stage does');
 const YES = new Option('--yes', 'launch without asking');
+const CLIENT = new Option('--runner <NAME>', `the program that runs it, if that is not ${DEFAULT_RUNNER.name}`);
 const APP = [
   new Option('--hidden', 'start in the tray'),
   new Option('--user-data-dir <DIR>', "the folder for the app's own data"),
@@ -94,13 +95,13 @@ const VERBS = {
   status: ['', 'List the agents', []],
   doctor: [
     '',
-    'Check the state folder, app, plugin and reviewer',
+    'Check the state folder, app, plugin, reviewer and runners',
     [new Option('--self-test', 'run one real gate, check and review instead; says the cost first'), YES],
     'Exits with 1 if a check fails.',
   ],
   demo: ['', 'Open the app with three scripted agents', [], 'They use a scratch state folder and need no key.'],
-  connect: ['', `Install the plugin in ${DEFAULT_RUNNER.name}`, []],
-  disconnect: ['', `Remove the plugin from ${DEFAULT_RUNNER.name}`, []],
+  connect: ['[RUNNER]', `Put our tools and hooks in ${DEFAULT_RUNNER.name}, or in another runner`, []],
+  disconnect: ['[RUNNER]', 'Take them out again', []],
   task: [
     '<TEXT>',
     "Give one task to an agent in the app. Run it in the project's folder",
@@ -108,7 +109,7 @@ const VERBS = {
       new Option('--run <CMD>', "a check, in place of the project's saved ones; may be repeated").argParser(
         (command, earlier: string[] = []) => [...earlier, command],
       ),
-      new Option('--runner <NAME>', Object.keys(RUNNERS).join(', ')),
+      new Option('--runner <NAME>', `${Object.keys(RUNNERS).join(', ')}, or a name from Settings`),
       new Option('--plan-first', 'add a gate on the plan, before any code changes'),
       YES,
     ],
@@ -120,11 +121,11 @@ const VERBS = {
     [YES],
     'run shows the workspace and who pays. In a terminal it then asks, unless given --yes.',
   ],
-  mcp: ['', 'Serve the agent verbs over MCP on standard input and output', []],
+  mcp: ['', 'Serve the agent verbs over MCP on standard input and output', [CLIENT]],
   hook: [
     '',
     'Answer one hook event from standard input',
-    [],
+    [CLIENT],
     'The plugin does not need it: its hooks call the MCP server.',
   ],
 } satisfies Record<string, [string, string, Option[], string?]>;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { findPayer } from '../../adapters/payers';
-import { backendFor, defaultConnection, defaultRunner } from '../../adapters/registry';
+import { backendFor, connectionFor, runnerFor } from '../../adapters/registry';
+import { needsPayer, paidWords } from '../../shared/mission/runners';
 import { payerWords } from '../../shared/payer';
 import { DEFAULT_RUNNER } from '../../shared/runners';
 import type { Settings } from '../../shared/settings';
@@ -11,6 +12,7 @@ import { isAlive } from '../../state/processes';
 import { loadSettings } from '../../state/settings-file';
 import { removeFile, writeAtomic } from '../../state/write';
 import { status } from '../operations/status';
+import { runnerChecks } from './doctor-runners';
 
 interface Check {
   name: string;
@@ -63,19 +65,21 @@ export async function doctor(folder: StateFolder) {
       return 'running';
     }),
     check('plugin', 'Run "agenticos connect".', async () => {
-      const connection = await defaultConnection(settings);
+      const connection = await connectionFor('claude', settings);
       const state = await connection.state();
-      if (state === 'missing') await defaultRunner(settings);
+      if (state === 'missing') await runnerFor('claude', settings);
       if (state !== 'enabled') throw new Error(`The plugin is ${state} in ${DEFAULT_RUNNER.name}.`);
-      await connection.checkVersion();
+      await connection.checkVersion?.();
       return 'installed and enabled';
     }),
     check('reviewer', `Set up an API key or a ${DEFAULT_RUNNER.name} login, and press Test in Settings.`, async () => {
+      if (!needsPayer([settings.reviewer])) return paidWords(settings.reviewer, null);
       const payer = await findPayer(settings);
       if (payer.kind === 'none') throw new Error(payer.help);
       if (payer.account) await tryProgram(settings);
       return payerWords(payer);
     }),
+    ...runnerChecks(settings).map(({ name, test }) => check(name, 'Do that, and run "agenticos doctor" again.', test)),
   ]);
   return { ok: checks.every(({ ok }) => ok), checks, message: checks.map(checkLine).join('\n') };
 }

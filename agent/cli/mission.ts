@@ -3,8 +3,9 @@ import { findPayer } from '../../adapters/payers';
 import { missionNotes } from '../../shared/mission/implied';
 import { LAUNCH_FORMAT, newLaunch, type Launch } from '../../shared/mission/launched';
 import { describePowers } from '../../shared/mission/powers';
+import { needsPayer, OWN_LOGINS, payersOf, runnersOf } from '../../shared/mission/runners';
 import { describeFaults, type Mission } from '../../shared/mission/schema';
-import { BOTH_CAN_PAY, payerName } from '../../shared/payer';
+import { BOTH_CAN_PAY } from '../../shared/payer';
 import { NOT_UNICODE, plural } from '../../shared/text';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
@@ -40,11 +41,12 @@ export async function launch(
   { yes, isTask, notes }: Launching,
 ): Promise<Launch> {
   const { settings } = loadSettings();
-  const payer = await findPayer(settings);
+  const runners = runnersOf(mission);
+  const payer = needsPayer(runners) ? await findPayer(settings) : OWN_LOGINS;
   if (payer.kind === 'none') throw new Error(payer.help);
   if (payer.kind === 'ask') throw new Error(`${BOTH_CAN_PAY} Choose who pays in Settings.`);
   const places = await describeWorktrees(mission, settings.worktreeRoot);
-  const paidBy = `Paid by ${payerName(payer.backend, payer.account)}.`;
+  const paidBy = `Paid by ${payersOf(runners, payer.backend, payer.account)}.`;
   const facts = [`Workspace: ${mission.workspace}`, ...places, ...notes, ...describePowers(mission), paidBy];
   // A command must not be able to hide itself.
   console.error(facts.join('\n').replace(/[^\P{Cc}\n\t]/gu, NOT_UNICODE));

@@ -15,6 +15,8 @@ export interface Context {
   self: Owner;
   /** The call came from a session in which our hooks do not run. */
   unhooked?: boolean;
+  /** Runs before an approval is acted on, and may replace the gate. */
+  beforeApproval?(): Promise<void>;
   /** Ends a wait early: a deadline, or the caller giving up. */
   signal: AbortSignal;
   /** Something that the caller should hear before a wait ends. */

@@ -83,6 +83,7 @@ async function awaitDecision(context: Context, request: StageRequest): Promise<G
   async function check(): Promise<{ decision: Decision | null } | null> {
     const gateId = record.gate?.id ?? '';
     const decision = readPrivate(folder.decision(agentId, gateId), DECISION_FORMAT);
+    if (decision?.action === 'advance') await context.beforeApproval?.();
     if (decision) {
       await update((stored) =>
         applyDecision(stored, decision, readGateContent(folder, stored.row, stored).hash, newId),

@@ -75,6 +75,12 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
         </bdi>
         {(card.contextPct >= CONTEXT_GATE_PCT || !card.gate) && <ContextUsed card={card} />}
       </p>
+      <p
+        className="about"
+        title={card.enforced ? 'Its gate holds without its help' : 'Its gate holds only if it waits there'}
+      >
+        {[card.runner, card.enforced ? 'enforced' : 'cooperative'].filter(Boolean).join(' · ')}
+      </p>
       <CardNews card={card} onFit={setFits} />
       {/* New buttons for each gate, so that focus left on one cannot press its successor. */}
       <CardActions key={offerOf(card)} card={card} fits={fits} onRead={open} />

@@ -23,7 +23,7 @@ export function Welcome() {
           <p>Three scripted agents. It needs no key.</p>
         </div>
         <div>
-          <BusyButton onPress={() => act('connect')}>Connect {DEFAULT_RUNNER.name}</BusyButton>
+          <BusyButton onPress={() => act('connect', { runner: 'claude' })}>Connect {DEFAULT_RUNNER.name}</BusyButton>
           <p>
             Installs the plugin. Then tell a new session:{' '}
             <q>You are AGENT-01, supervised by AgenticOS. Do this in two stages, with a gate after each.</q>

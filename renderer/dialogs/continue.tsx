@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { typedNumber } from '../../shared/as-typed';
 import type { Continuation } from '../../shared/ipc';
 import { LIMITS } from '../../shared/limits';
-import { payerName } from '../../shared/payer';
+import { payerFor, payersOf, runnerOf } from '../../shared/mission/runners';
 import { dollars } from '../../shared/text';
 import { faultOf, textUpTo } from '../../shared/validation';
 import { call } from '../bridge';
@@ -22,7 +22,11 @@ const HOW: Record<NonNullable<Continuation['resumes']> | 'fresh', string> = {
 
 export function Continue({ agentId }: { agentId: string }) {
   const { value, error } = useReply('describeContinuation', { agentId });
-  const payer = useApp((app) => app.payer);
+  const runners = [runnerOf(value ?? {})];
+  const payer = payerFor(
+    runners,
+    useApp((app) => app.payer),
+  );
   const state = useStore(({ cards }) => cards.get(agentId)?.state);
   const note = useStore(({ drafts }) => drafts[noteKey(agentId)] ?? '');
   const [reopens] = useState(state === 'done');
@@ -67,7 +71,7 @@ export function Continue({ agentId }: { agentId: string }) {
       {how !== 'terminal' && !(backend && value?.inMission) && (
         <p className="muted">
           {backend
-            ? `Paid by ${payerName(backend, value?.paidBy ?? payer?.account)}.`
+            ? `Paid by ${payersOf(runners, backend, value?.paidBy ?? payer?.account)}.`
             : payer?.kind === 'none' && payer.help}
         </p>
       )}

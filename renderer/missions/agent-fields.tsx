@@ -1,5 +1,6 @@
 import { DOMAINS } from '../../shared/row';
 import { Field, LinesField, Toggle, typed } from '../ui/field';
+import { RunnerField } from '../ui/runner-field';
 import type { AgentDraft } from './draft';
 import { Stages } from './stage-fields';
 import { WorkerFields } from './worker-fields';
@@ -32,6 +33,7 @@ export function AgentFields({ agent, number, worktreeByDefault, faults, onChange
             ))}
           </select>
         </Field>
+        <RunnerField runner={agent.runner} unset="As the mission" onChange={(runner) => change({ runner })} />
         <WorkerFields draft={agent} unset={['As the mission', 'As the mission']} onChange={change} />
       </div>
       <Field label="Task">

@@ -18,6 +18,7 @@ export interface StageDraft {
 }
 
 export interface WorkerDraft {
+  runner?: string;
   model?: string;
   budget_usd?: string | number;
   worktree?: boolean;
@@ -34,7 +35,7 @@ export interface AgentDraft extends WorkerDraft {
 }
 
 export interface MissionDraft
-  extends WorkerDraft, Pick<Mission, 'name' | 'goal' | 'runner' | 'workspace' | 'permission_mode' | 'allow' | 'setup'> {
+  extends WorkerDraft, Pick<Mission, 'name' | 'goal' | 'workspace' | 'permission_mode' | 'allow' | 'setup'> {
   parallel?: string | number;
   agents: AgentDraft[];
 }

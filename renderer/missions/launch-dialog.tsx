@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { Reply } from '../../shared/ipc';
 import { describePowers } from '../../shared/mission/powers';
-import { payerName, type BackendName } from '../../shared/payer';
+import { payerFor, payersOf, runnersOf } from '../../shared/mission/runners';
+import type { BackendName } from '../../shared/payer';
 import { messageOf, plural } from '../../shared/text';
 import { call } from '../bridge';
 import { madeVisible } from '../pane/visible';
@@ -22,7 +23,8 @@ export function LaunchDialog({
   checked: Reply<'checkMission'>;
   onClose(): void;
 }) {
-  const payer = usePayer();
+  const runners = runnersOf(mission);
+  const payer = payerFor(runners, usePayer());
   const [ownTerminals, setOwnTerminals] = useState(false);
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const places = useReply('describeLaunch', { mission, fileId });
@@ -52,7 +54,7 @@ export function LaunchDialog({
       {!ownTerminals && (
         <p>
           {backend ? (
-            <strong>Paid by {payerName(backend, payer?.account)}.</strong>
+            <strong>Paid by {payersOf(runners, backend, payer?.account)}.</strong>
           ) : (
             payer?.kind === 'none' && payer.help
           )}

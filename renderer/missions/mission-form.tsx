@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import type { Reply } from '../../shared/ipc';
-import { DEFAULT_RUNNER, RUNNERS } from '../../shared/runners';
+import { runnerOf } from '../../shared/mission/runners';
+import { runnerName } from '../../shared/runners';
 import { messageOf, plural } from '../../shared/text';
 import { confirm, oncePayerIsKnown, toast } from '../actions';
 import { call } from '../bridge';
 import { BusyButton } from '../ui/busy-button';
 import { Field, FolderInput, LinesField, Toggle, typed } from '../ui/field';
+import { RunnerField } from '../ui/runner-field';
 import { useReply } from '../ui/use-reply';
 import { AgentFields, Faults } from './agent-fields';
 import { blankAgent, changeForm, hasUnticked, missionForm, tidy, type Form, type MissionDraft } from './draft';
@@ -79,17 +81,7 @@ export function MissionForm({ form: { mission, file, edited, notes } }: { form: 
             />
           </Field>
           <div className="row">
-            {Object.keys(RUNNERS).length > 1 && (
-              <Field label="Runner">
-                <select {...typed(mission.runner, (runner) => change({ runner }))}>
-                  {Object.entries(RUNNERS).map(([value, { name }]) => (
-                    <option key={value} value={value}>
-                      {name}
-                    </option>
-                  ))}
-                </select>
-              </Field>
-            )}
+            <RunnerField runner={mission.runner} onChange={(runner) => change({ runner })} />
             <Field label="Workers at once">
               <input
                 inputMode="numeric"
@@ -99,7 +91,7 @@ export function MissionForm({ form: { mission, file, edited, notes } }: { form: 
             </Field>
             <WorkerFields
               draft={mission}
-              unset={[`${DEFAULT_RUNNER.name}'s default`, 'None; applies to each agent']}
+              unset={[`${runnerName(runnerOf(mission))}'s default`, 'None; applies to each agent']}
               onChange={change}
             />
           </div>

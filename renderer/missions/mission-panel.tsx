@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { LandingChoice } from '../../shared/mission/landing';
 import type { MemberView, MissionView } from '../../shared/mission/views';
-import { dollars } from '../../shared/text';
+import { costWords } from '../../shared/mission/runners';
 import { act, confirm, continueAgent, stop, toast } from '../actions';
 import { goTo, useStore } from '../store';
 import { BusyButton } from '../ui/busy-button';
@@ -51,7 +51,7 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
           {member.task}
         </bdi>
         <span className={state === 'halted' ? 'bad' : 'muted'}>{memberWords(member, mission.state !== 'running')}</span>
-        <span>{dollars(member.costUsd)}</span>
+        <span>{costWords([member])}</span>
         <div className="buttons end">
           {card && <button onClick={() => goTo(agentId)}>Show agent</button>}
           {card &&
@@ -110,7 +110,7 @@ export function MissionPanel({ mission }: { mission: MissionView }) {
       <div className="mission-head">
         <h2>{mission.name}</h2>
         <span>
-          {standingOf(mission)} · {dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0))}
+          {standingOf(mission)} · {costWords(members)}
         </span>
         <div className="buttons end">
           {!finished && !halfArchived && mission.backend && (

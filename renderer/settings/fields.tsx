@@ -25,6 +25,20 @@ export function Text({ name, hint, unit, placeholder }: Props & { unit?: string;
   );
 }
 
+export function Lines({ name, hint, placeholder }: Props & { placeholder: string }) {
+  const { value, ...said } = useSetting(name);
+  return (
+    <Field {...said} hint={hint}>
+      <textarea
+        rows={2}
+        placeholder={placeholder}
+        spellCheck={false}
+        {...typed(String(value), (text) => edit(name, text))}
+      />
+    </Field>
+  );
+}
+
 export function Choice({ name, hint, options }: Props & { options: Record<string, string> }) {
   const { value, ...said } = useSetting(name);
   return (

@@ -1,6 +1,6 @@
 import { useEffect, type FormEvent, type ReactNode } from 'react';
 import { payerName, type Payer } from '../../shared/payer';
-import { DEFAULT_RUNNER } from '../../shared/runners';
+import { DEFAULT_RUNNER, runnerIds, runnerName } from '../../shared/runners';
 import { act, toast } from '../actions';
 import { call } from '../bridge';
 import { get, useApp } from '../store';
@@ -8,7 +8,7 @@ import { BusyButton } from '../ui/busy-button';
 import { usePayer } from '../ui/use-payer';
 import { Connection } from './connection';
 import { discard, save, useIsDirty, useUnsaved } from './edits';
-import { ApiKey, Choice, Folder, Switch, Text } from './fields';
+import { ApiKey, Choice, Folder, Lines, Switch, Text } from './fields';
 
 const PAYERS = { auto: 'Whichever is available', api: 'My API key', claude: `My ${DEFAULT_RUNNER.name} login` };
 const THEMES = { system: 'Follow the system', dark: 'Dark', light: 'Light' };
@@ -65,12 +65,20 @@ export function SettingsView() {
             </BusyButton>
           </div>
         </Group>
-        <Group title={DEFAULT_RUNNER.name} about="Connect it to supervise agents in your own terminals.">
+        <Group
+          title="Runners"
+          about="The programs that do the work. Connect one to supervise agents in your own terminals."
+        >
           <Connection claudePath={settings.claudePath} />
           <Text
             name="claudePath"
             placeholder="Search the usual places"
             hint="Only needed if it is installed in an unusual place."
+          />
+          <Lines
+            name="runners"
+            placeholder="mine = my-agent --acp"
+            hint="One on each line: a name, = and a command that speaks the Agent Client Protocol. For a known runner, a path says where it is."
           />
           <Switch name="showSessions" hint="A small card for each session that is not supervised." />
         </Group>
@@ -92,6 +100,11 @@ export function SettingsView() {
           />
         </Group>
         <Group title="Reviews and research" about="A second opinion at a gate.">
+          <Choice
+            name="reviewer"
+            options={Object.fromEntries(runnerIds(settings.runners).map((id) => [id, runnerName(id)]))}
+            hint="Another runner reviews with its own login and its own model."
+          />
           <Text name="reviewerModel" hint="Reads the output and the code." />
           <Text name="researcherModel" hint="Checks claims on the web." />
           <Text name="parallelJobs" unit="reviews" hint="Research counts too. The rest wait their turn." />

@@ -5,6 +5,7 @@ import { formDraft } from '../drafts';
 export interface Choices {
   /** Left out for the last project used. */
   folder?: string;
+  runner?: string;
   planFirst?: boolean;
   /** Settings that are typed and not yet saved, and the project that they are for. */
   edited?: { root: string | null; settings: ProjectSettings };

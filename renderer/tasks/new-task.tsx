@@ -1,5 +1,5 @@
 import { useRef, useState, type KeyboardEvent } from 'react';
-import { payerWords } from '../../shared/payer';
+import { paidWords, payerFor, runnerOf } from '../../shared/mission/runners';
 import { folderName, messageOf } from '../../shared/text';
 import { toast } from '../actions';
 import { call } from '../bridge';
@@ -7,6 +7,7 @@ import { followTask, get, openNewTask, set, setDraft, TASK_DRAFT, useStore } fro
 import { BusyButton } from '../ui/busy-button';
 import { Field, FolderInput, Toggle, typed } from '../ui/field';
 import { Modal } from '../ui/modal';
+import { RunnerField } from '../ui/runner-field';
 import { usePayer } from '../ui/use-payer';
 import { useReply } from '../ui/use-reply';
 import { choose, draft, settingsFor } from './choices';
@@ -20,14 +21,22 @@ async function start(shownFolder: string): Promise<void> {
   const folder = shownFolder || (choices.folder ?? (await call('listProjects'))[0]?.folder ?? '');
   const settings = settingsFor(choices, await call('readProject', { folder }));
   if (get().app?.payer?.kind !== 'ready') await call('refreshPayer');
-  const payer = get().app?.payer;
+  const payer = payerFor([runnerOf(choices)], get().app?.payer ?? null);
   if (get().dialog?.kind !== 'task') return;
   if (payer?.kind === 'ask') return set({ dialog: { kind: 'payer', onChosen: openNewTask } });
   if (payer?.kind !== 'ready') throw new Error(payer?.help ?? 'Choose who pays in Settings.');
   const planFirst = choices.planFirst ?? false;
-  const missionId = await call('startTask', { text, folder, settings, planFirst, backend: payer.backend });
+  const missionId = await call('startTask', {
+    text,
+    folder,
+    settings,
+    planFirst,
+    runner: choices.runner,
+    backend: payer.backend,
+  });
   if (get().drafts[TASK_DRAFT] === text) setDraft(TASK_DRAFT, '');
-  draft.write(null);
+  // Whoever works with another runner would otherwise choose it for every task.
+  draft.write(choices.runner ? { runner: choices.runner } : null);
   if (get().dialog?.kind === 'task') close();
   followTask(missionId);
 }
@@ -35,7 +44,7 @@ async function start(shownFolder: string): Promise<void> {
 export function NewTask() {
   const text = useStore(({ drafts }) => drafts[TASK_DRAFT] ?? '');
   const choices = draft.useValue() ?? {};
-  const payer = usePayer();
+  const payer = payerFor([runnerOf(choices)], usePayer());
   const [changes, setChanges] = useState(0);
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const starting = useRef(false);
@@ -119,6 +128,7 @@ export function NewTask() {
       {!isListed && (listed.value || listed.error) && (
         <FolderInput label="Folder" value={folder} onChange={(next) => pick(next, true)} />
       )}
+      <RunnerField runner={choices.runner} onChange={(runner) => choose({ runner })} />
       <Toggle label="Plan first" checked={choices.planFirst ?? false} onChange={(planFirst) => choose({ planFirst })} />
       {(settings || root) && (
         <details className="project-settings">
@@ -144,7 +154,9 @@ export function NewTask() {
         {place.value?.notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
-        <p>{payer?.kind === 'none' ? payer.help : `The task ends at a gate · ${payerWords(payer)}`}</p>
+        <p>
+          {payer?.kind === 'none' ? payer.help : `The task ends at a gate · ${paidWords(runnerOf(choices), payer)}`}
+        </p>
       </div>
       {payer?.kind === 'none' && (
         <div className="buttons">

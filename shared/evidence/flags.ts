@@ -44,9 +44,11 @@ function lastRuns(steps: Step[]): Run[] {
 function flagOf({ step, ending, masked, purpose }: Run, { lastEdit }: Observed): Flag | null {
   const name = clip(oneLine(step.text), 60);
   const doubt = (text: string): Flag => ({ weight: 'doubt', text: `${name} ${text}.` });
-  const red = masked
-    ? looksRed(ending.output) || (ending.outcome === 'failed' && !looksGreen(ending.output))
-    : ending.outcome === 'failed';
+  const untold = ending.outcome === 'untold';
+  const red =
+    masked || untold
+      ? looksRed(ending.output) || (ending.outcome === 'failed' && !looksGreen(ending.output))
+      : ending.outcome === 'failed';
   if (red) {
     const how =
       ending.outcome !== 'failed' ? ', by what it printed' : ending.code === null ? '' : `, with exit ${ending.code}`;
@@ -57,6 +59,7 @@ function flagOf({ step, ending, masked, purpose }: Run, { lastEdit }: Observed):
   const ranUntil = step.inBackground ? step.at : ending.at;
   if (lastEdit && lastEdit.at > ranUntil) return doubt(`ran before the last edit, to ${lastEdit.file}`);
   if (purpose === 'test' && ranNoTests(ending.output)) return doubt('ran no tests');
+  if (untold && !looksGreen(ending.output)) return doubt('ran, but its exit code is not known');
   return masked && !looksGreen(ending.output) ? doubt('hides its own exit code') : null;
 }
 

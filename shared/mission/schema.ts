@@ -2,9 +2,8 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../limits';
 import { ID_RULE, isSafeId } from '../names';
 import { DOMAINS } from '../row';
-import { RUNNERS } from '../runners';
+import { KNOWN_RUNNERS } from '../runners';
 import { modelSchema } from '../settings';
-import { clip } from '../text';
 import { between, textUpTo } from '../validation';
 
 export const PERMISSION_MODES = ['default', 'acceptEdits', 'auto'] as const;
@@ -13,11 +12,6 @@ const described = <T extends z.ZodMiniType>(schema: T, description: string): T =
   schema.check(z.describe(description)) as T;
 const words = (max: number) => textUpTo(max).check(z.trim(), z.minLength(1, 'it must not be empty'));
 const list = <T extends z.ZodMiniType>(item: T, max: number) => z.array(item).check(z.maxLength(max));
-
-const runnerNames = Object.keys(RUNNERS);
-const runnerSchema = z.enum(runnerNames, {
-  error: ({ input }) => `"${clip(String(input), 60)}" is not a runner. The runners are ${runnerNames.join(', ')}`,
-});
 
 const command = words(4000);
 const commands = z.union([command, list(command, 50)], 'give a command, or a list of commands');
@@ -46,6 +40,10 @@ const stageSchema = z.strictObject({
 
 /** An agent's own value outranks the mission's. */
 const workerOptions = {
+  runner: described(
+    z.optional(words(60).check(z.toLowerCase())),
+    `The agent program that does the work: ${KNOWN_RUNNERS.join(', ')}, or a name from Settings`,
+  ),
   model: described(z.optional(modelSchema), "A model name or alias. The agent program's default if left out"),
   budget_usd: described(z.optional(z.number().check(z.gt(0))), 'The most that each agent may spend, in US dollars'),
   worktree: described(z.optional(z.boolean()), 'Work in a git worktree of its own, with a code diff at each gate'),
@@ -74,7 +72,6 @@ export const missionSchema = z.strictObject({
     z.optional(commands),
     'A command, or a list, that makes each new worktree ready to work in, such as npm ci',
   ),
-  runner: described(z.optional(runnerSchema), 'The agent program that does the work'),
   parallel: described(z.optional(between(1, 32)), 'The most workers that run at once. 3 if left out'),
   permission_mode: described(
     z.optional(z.enum(PERMISSION_MODES)),

@@ -22,6 +22,8 @@ export interface MemberView {
   /** Approved work could not be brought in, and trying again may help. */
   canRetry: boolean;
   costUsd: number;
+  /** Not every runner tells its cost. */
+  costKnown: boolean;
   /** What holds its worker up. */
   note: string | null;
   error: string | null;

@@ -2,14 +2,17 @@ import type { Card, GateView, RequestView } from '../card';
 import { changedAfterWords } from '../evidence/wording';
 import type { Assignment } from '../mission/assignment';
 import { olderWork } from '../mission/inputs';
+import { runnerOfWork } from '../mission/runners';
 import { isMessage, unheard } from '../notes';
 import type { PermissionRequest } from '../records';
 import { errorCodeIn, shownStage } from '../row';
+import { runnerName } from '../runners';
 import { clip, oneLine, someOf } from '../text';
 import { gistOf } from '../tool-call';
 import { answersFor } from './commands';
 import {
   conditionOf,
+  isHooked,
   lostDelivery,
   mayContinue,
   mayDismiss,
@@ -116,6 +119,7 @@ function warningsOf(
   const secrets = [...(output?.secrets ?? []), ...((code !== 'reading' && code?.secrets) || [])];
   const warnings = [
     workerNote,
+    record?.gate?.renewed && `Its files changed at its gate, so this is a new one: ${someOf(record.gate.renewed)}.`,
     assignment?.behind.length && olderWork(assignment.behind, assignment.inputs.asked),
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
     gate && secrets.length > 0 && `Likely secret in ${someOf(secrets)}.`,
@@ -149,6 +153,7 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
   const { agent, record, activity, need, worker } = situation;
   const { row, gate } = agent;
   const { state, since } = conditionOf(situation);
+  const runner = runnerOfWork(record);
   return {
     id: row.agent_id,
     order: around.order,
@@ -170,6 +175,8 @@ export function cardOf(situation: Situation, around: Surroundings): Card {
     errorCode: errorCodeIn(row),
     parent: row.spawned_by,
     connected: record !== null,
+    runner: runner ? runnerName(runner) : null,
+    enforced: worker !== 'none' || isHooked(situation),
     demo: around.demo,
     project: around.project,
     mission: around.assignment?.mission ?? null,

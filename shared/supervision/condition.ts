@@ -93,12 +93,15 @@ export const mayReopen = ({ record }: Situation): boolean => record?.row.status 
 export const isInTerminal = (record: AgentRecord | null, isAlive: (ref: ProcessRef) => boolean): boolean =>
   Boolean(record?.conversation?.wakes && record.owner && !record.owner.ended && isAlive(record.owner.process));
 
-export function whyNoMessages({ record, need, gone, worker }: Situation): string | null {
+export const isHooked = ({ record, need }: Situation): boolean =>
+  Boolean(record?.owner?.caller) && need?.cause !== 'not-enforced';
+
+export function whyNoMessages(situation: Situation): string | null {
+  const { record, gone, worker } = situation;
   if (!record) return 'it works through files, and reads only decisions.';
   if (record.row.status === 'complete') return 'it has finished. Reopen it to give it more to do.';
   if (record.row.status === 'error') return 'it has stopped. Continue it, and this goes with it as a note.';
   if (worker !== 'none') return null;
   if (gone) return 'its process has ended. Continue it, and this goes with it as a note.';
-  const hooked = Boolean(record.owner?.caller) && need?.cause !== 'not-enforced';
-  return hooked ? null : 'the AgenticOS hooks do not run in its session, so it would never get it.';
+  return isHooked(situation) ? null : 'the AgenticOS hooks do not run in its session, so it would never get it.';
 }

@@ -5,7 +5,8 @@ import { LIMITS } from '../../shared/limits';
 import { launchName, type Launch } from '../../shared/mission/launched';
 import type { MemberView } from '../../shared/mission/views';
 import { keyOf } from '../../shared/names';
-import { dollars, fenced, timestamp } from '../../shared/text';
+import { costWords } from '../../shared/mission/runners';
+import { fenced, timestamp } from '../../shared/text';
 import { exportCopies } from '../../state/attachments/export';
 import { filesListedIn } from '../../state/attachments/store';
 import { ownDir } from '../../state/folder';
@@ -46,10 +47,10 @@ function keptWords({ worktrees, branches }: Kept): string[] {
 
 function summary(launch: Launch, members: MemberView[], kept: Kept, now: number): string {
   const lines = members.map(
-    ({ agentId, state, stage, totalStages, costUsd }) =>
-      `| ${agentId} | ${state} | ${stage} of ${totalStages} | ${dollars(costUsd)} |`,
+    ({ agentId, state, stage, totalStages, ...cost }) =>
+      `| ${agentId} | ${state} | ${stage} of ${totalStages} | ${costWords([cost])} |`,
   );
-  const total = dollars(members.reduce((sum, { costUsd }) => sum + costUsd, 0));
+  const total = costWords(members);
   const { name, workspace } = launch.mission;
   return `${[
     '# Mission archive',

@@ -1,9 +1,10 @@
 // Sets one agent going again: after an error, a stop, a pause, a spent cap, or the end of its work.
-import { defaultRunner } from '../../adapters/registry';
+import { runnerFor } from '../../adapters/registry';
 import type { Continuation, Request } from '../../shared/ipc';
 import { agentIn } from '../../shared/mission/implied';
 import { capOf, type Launch } from '../../shared/mission/launched';
 import { WORKER_STATES } from '../../shared/mission/members';
+import { runnerOf, runnerOfWork } from '../../shared/mission/runners';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf } from '../../shared/names';
 import { recordFromRow, release, reopen, takeUp } from '../../shared/record-steps';
@@ -42,13 +43,21 @@ function launchOf({ launches }: MissionParts, agentId: string): Launch {
   return launches.inProgress(launch.id);
 }
 
+function runnerNamed({ host, launches }: MissionParts, agentId: string): string {
+  const mission = launches.holding(agentId)?.mission;
+  return mission
+    ? runnerOf(mission, agentIn(mission, agentId))
+    : runnerOf({ runner: runnerOfWork(host.record(agentId)) });
+}
+
 /** A conversation that filled its context would only fill it again. */
-async function whereItResumes({ host }: MissionParts, agentId: string): Promise<Continuation['resumes']> {
+async function whereItResumes(parts: MissionParts, agentId: string): Promise<Continuation['resumes']> {
+  const { host } = parts;
   const { row, conversation } = host.record(agentId) ?? {};
   if (!row || !conversation || errorCodeIn(row) === 'ContextExhausted' || host.known(agentId)?.kind === 'file')
     return null;
   if (host.isInTerminal(agentId)) return 'terminal';
-  const runner = await defaultRunner(host.settings()).catch(() => null);
+  const runner = await runnerFor(runnerNamed(parts, agentId), host.settings()).catch(() => null);
   return runner?.canResume(conversation.session) ? 'worker' : null;
 }
 
@@ -59,6 +68,7 @@ export async function describeContinuation(parts: MissionParts, agentId: string)
   const agent = launch && agentIn(launch.mission, agentId);
   return {
     workspace: launch?.mission.workspace ?? host.record(agentId)?.owner?.cwd ?? '',
+    runner: runnerNamed(parts, agentId),
     inMission: launch !== undefined,
     backend: launch?.backend ?? null,
     paidBy: launch?.paidBy ?? null,
@@ -100,7 +110,7 @@ export async function continueAgent(parts: MissionParts, request: Request<'conti
   }
   if (!backend) throw new Error(`The terminal of ${agentId} has closed. Open this again to give it a worker.`);
   if (held) refuseIfPaused(held, agentId);
-  await defaultRunner(host.settings());
+  await runnerFor(runnerNamed(parts, agentId), host.settings());
   const launch = held ?? (await adoption(host, agentId, workspace, backend));
   await scheduler.stop(agentId);
   const row = host.current(agentId)?.row;

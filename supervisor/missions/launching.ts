@@ -1,10 +1,10 @@
 // Turns a mission into a launch.
 import os from 'node:os';
 import path from 'node:path';
-import { defaultRunner } from '../../adapters/registry';
-import type { Runner } from '../../adapters/runner';
+import { runnerFor } from '../../adapters/registry';
 import { usesWorktrees } from '../../shared/mission/implied';
 import { launchName, newLaunch, type Launch } from '../../shared/mission/launched';
+import { runnerOfWork, runnersOf } from '../../shared/mission/runners';
 import type { Mission } from '../../shared/mission/schema';
 import { taskId, withTaskId } from '../../shared/mission/task';
 import type { BackendName } from '../../shared/payer';
@@ -40,13 +40,6 @@ async function repositoryFor(host: MissionHost, launch: Launch): Promise<Launch[
   return { base, branch, worktrees: path.join(root, launchName(launch)) };
 }
 
-/** A limit that the program cannot keep is refused, never ignored. */
-function checkRunner({ name, can }: Runner, mission: Mission): void {
-  const capped = [mission, ...mission.agents].some(({ budget_usd: cap }) => cap !== undefined);
-  if (capped && !can.capCost) throw new Error(`${name} cannot keep to a spending cap.`);
-  if (mission.allow?.length && !can.relayPermissions) throw new Error(`${name} cannot follow allow rules.`);
-}
-
 /** The last second that a task's id was made from. Two tasks in one second must still differ. */
 let lastSecond = 0;
 
@@ -63,7 +56,7 @@ export async function begin(host: MissionHost, launches: Launches, asked: Launch
   const request = asked.isTask ? withTaskId(asked, freeTaskId(host, launches, asked.mission)) : asked;
   const { mission } = request;
   await adoptLoginEnvironment();
-  if (request.backend) checkRunner(await defaultRunner(host.settings()), mission);
+  if (request.backend) await Promise.all(runnersOf(mission).map((runner) => runnerFor(runner, host.settings())));
   for (const { id } of mission.agents) {
     const other = launches.holding(id);
     if (other)
@@ -99,7 +92,9 @@ export async function adoption(
     gate: true,
     run: savedProjectOf(workspace)?.settings.run ?? [],
   }));
-  const agents = [{ id: agentId, domain: row.domain, task: row.task, stages }];
+  const agents = [
+    { id: agentId, domain: row.domain, task: row.task, stages, runner: runnerOfWork(host.record(agentId)) },
+  ];
   const { mission, faults } = await inspectMission({ name: `Continuing ${agentId}`, workspace, agents }, os.homedir());
   if (!mission || faults.length) throw new Error(faults.map(({ message }) => message).join(' '));
   if (kind === 'file') {

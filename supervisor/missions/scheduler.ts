@@ -1,10 +1,11 @@
 // Prepares each agent that is ready, starts its worker, and follows that to its end.
-import { defaultRunner } from '../../adapters/registry';
+import { runnerFor } from '../../adapters/registry';
 import type { Worker } from '../../adapters/runner';
 import { isReady } from '../../shared/mission/assignment';
 import { DEFAULT_PARALLEL } from '../../shared/mission/implied';
 import { capOf, type Launch, type Member } from '../../shared/mission/launched';
 import { resumption } from '../../shared/mission/resumption';
+import { modelOf, needsPayer, runnerOf } from '../../shared/mission/runners';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf } from '../../shared/names';
 import { unheard, WAKING } from '../../shared/notes';
@@ -177,10 +178,11 @@ export class Scheduler {
     const { costUsd: spent, attempts } = launches.member(missionId, agent.id);
     launches.changeMember(missionId, agent.id, { state: 'running', attempts: attempts + 1, error: null });
     const cap = capOf(mission, agent);
-    const apiKey = launch.backend === 'api' ? host.apiKey() : null;
-    if (launch.backend === 'api' && !apiKey) throw new Error('No API key is set. Save one in Settings.');
+    const usesKey = launch.backend === 'api' && needsPayer([runnerOf(mission, agent)]);
+    const apiKey = usesKey ? host.apiKey() : null;
+    if (usesKey && !apiKey) throw new Error('No API key is set. Save one in Settings.');
     const assignment = await prepare({ host, launches, missionId, agent, signal });
-    const runner = await defaultRunner(host.settings());
+    const runner = await runnerFor(runnerOf(mission, agent), host.settings());
     const account = apiKey ? null : (launches.get(missionId).paidBy ?? (await runner.findAccount()));
     if (account && account !== launch.paidBy) launches.change(missionId, { paidBy: account });
     signal.throwIfAborted();
@@ -191,16 +193,18 @@ export class Scheduler {
     const record = host.record(agent.id);
     const session = record?.conversation?.session;
     const resumes = record && session && runner.canResume(session) ? session : null;
+    const otherwise = (): string => briefFor(host, launch, agent, assignment);
     const worker = runner.startWorker({
       agentId: agent.id,
-      brief: record && resumes ? resumption(record, assignment) : briefFor(host, launch, agent, assignment),
+      brief: record && resumes ? resumption(record, assignment) : otherwise(),
       // A terminal may still have that conversation open.
-      resume: resumes ? { session: resumes, copy: record?.conversation?.wakes === true } : null,
+      resume: resumes ? { session: resumes, copy: record?.conversation?.wakes === true, otherwise } : null,
       cwd: assignment.folder,
       alsoReads: assignment.inputs.copy ? [assignment.inputs.copy] : [],
       stateDir: host.folder.root,
       mark: markOf(launch, agent.id, attempts + 1),
-      model: agent.model ?? mission.model,
+      model: modelOf(mission, agent),
+      spentUsd: spent,
       budgetUsd: cap === undefined ? undefined : cap - spent,
       permissionMode: mission.permission_mode ?? 'default',
       allow: mission.allow ?? [],

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { pausesMission } from '../../shared/halt';
 import { isReady } from '../../shared/mission/assignment';
 import { afterOf } from '../../shared/mission/implied';
+import { runnerOf } from '../../shared/mission/runners';
+import { capabilitiesOf } from '../../shared/runners';
 import type { Launch, Member } from '../../shared/mission/launched';
 import { describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
 import type { MemberState, MemberView, MissionView, ObstacleView } from '../../shared/mission/views';
@@ -57,6 +59,7 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
       catchingUp: assignment?.inputs.asked ?? false,
       canRetry: assignment?.holdUp?.failed ?? false,
       costUsd: member.costUsd,
+      costKnown: member.costUsd > 0 || !member.attempts || capabilitiesOf(runnerOf(mission, agent)).capCost,
       note:
         member.state === 'pending' && record?.halt && pausesMission(record.halt.cause)
           ? `Paused: ${record.halt.text}`

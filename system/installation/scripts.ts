@@ -49,11 +49,12 @@ export function writeCmdScript(file: string, program: Program, guard = ''): void
 }
 
 /** Writes a script named `stem` that runs the program only where a variable has a value, and says how to call it. */
-export function writeLauncher(stem: string, program: Program, [name, value]: [string, string]): Program {
+export function writeLauncher(stem: string, program: Program, only?: [string, string]): Program {
+  const [name, value] = only ?? [];
   if (process.platform !== 'win32') {
-    writeShellScript(stem, program, `[ "$${name}" = ${value} ] || exit 0\n`);
+    writeShellScript(stem, program, only && `[ "$${name}" = ${value} ] || exit 0\n`);
     return { command: stem, args: [] };
   }
-  writeCmdScript(`${stem}.cmd`, program, `if not "%${name}%"=="${value}" exit /b 0`);
+  writeCmdScript(`${stem}.cmd`, program, only && `if not "%${name}%"=="${value}" exit /b 0`);
   return { command: 'cmd.exe', args: ['/d', '/c', 'call', `${stem}.cmd`] };
 }
