@@ -21,6 +21,7 @@ export function CardList() {
   const { rows, sizeOf, handlers } = useStill(live, moves);
   const ref = useRef<HTMLElement>(null);
   const selectedAt = rows.indexOf(selectedId ?? '');
+  // oxlint-disable-next-line react/incompatible-library -- it concerns React Compiler, which the build does not use
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => ref.current,
