@@ -68,11 +68,18 @@ const makePrograms = (dir) =>
   ]);
 
 /** The node_modules that `npm ci` would make on Windows. */
-async function packagesOf(name, project, files) {
+async function packagesOf(name, project, files, only) {
   const texts = files.map((file) => fs.readFileSync(path.join(project, file), 'utf8'));
   const dir = await cached(name, texts.slice(0, 1), async (copy) => {
     for (const file of files) fs.cpSync(path.join(project, file), path.join(copy, file));
-    await run('npm', ['ci', '--os=win32', '--cpu=x64', '--include=dev', '--ignore-scripts', '--no-audit'], copy);
+    const manifest = JSON.parse(texts[files.indexOf('package.json')]);
+    const dependencies = only && { [only]: manifest.dependencies[only] };
+    if (only) fs.writeFileSync(path.join(copy, 'package.json'), JSON.stringify({ ...manifest, dependencies }));
+    await run(
+      'npm',
+      [only ? 'install' : 'ci', '--os=win32', '--cpu=x64', '--include=dev', '--ignore-scripts', '--no-audit'],
+      copy,
+    );
   });
   return path.join(dir, 'node_modules');
 }
@@ -144,7 +151,12 @@ export async function runUnderWine(project, args) {
     cached('wine', DEBIAN, makeSystem),
     cached('programs', PROGRAMS, makePrograms),
     packagesOf('tools', project, ['package-lock.json', 'package.json', 'testing/package.json']),
-    packagesOf('agents', path.join(project, 'testing/programs'), ['package-lock.json', 'package.json']),
+    packagesOf(
+      'agents',
+      path.join(project, 'testing/programs'),
+      ['package-lock.json', 'package.json'],
+      '@anthropic-ai/claude-code',
+    ),
   ]);
   placeClaude(agents);
   const mounts = [

@@ -1,6 +1,7 @@
 import { memo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import type { Card } from '../../shared/card';
 import { CONTEXT_GATE_PCT } from '../../shared/context-gate';
+import { DEFAULT_RUNNER } from '../../shared/runners';
 import { folderName } from '../../shared/text';
 import { focusPane } from '../actions';
 import { unsettle } from '../arming';
@@ -47,6 +48,7 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
   const about = [
     card.demo ? 'demo' : card.project && folderName(card.project),
     card.role,
+    card.runner !== DEFAULT_RUNNER.name && card.runner,
     card.parent && `for ${card.parent}`,
   ];
   return (
@@ -75,12 +77,9 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
           {card.stageLabel}
         </bdi>
         {(card.contextPct >= CONTEXT_GATE_PCT || !card.gate) && <ContextUsed card={card} />}
-      </p>
-      <p
-        className="about"
-        title={card.enforced ? 'Its gate holds without its help' : 'Its gate holds only if it waits there'}
-      >
-        {[card.runner, card.enforced ? 'enforced' : 'cooperative'].filter(Boolean).join(' · ')}
+        <span title={card.enforced ? 'Its gate holds without its help' : 'Its gate holds only if it waits there'}>
+          {card.enforced ? 'enforced' : 'cooperative'}
+        </span>
       </p>
       <CardNews card={card} onFit={setFits} />
       {/* New buttons for each gate, so that focus left on one cannot press its successor. */}

@@ -21,6 +21,7 @@ export function PaneHead({ card }: { card: Card }) {
     project && folderName(project),
     mission !== card.task && mission,
     role,
+    card.runner,
     `stage ${stage} of ${totalStages}`,
   ];
   return (
