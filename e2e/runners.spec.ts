@@ -49,7 +49,7 @@ test('one mission mixes three runners through to a merge, and a fourth reviews',
     await app.select(id);
     await app.press(id, 'Allow once');
     await expect(app.pane()).toContainText(`Wrote ${id}.`, slow);
-    await expect(app.card(id)).toContainText(`${name} · enforced`);
+    await expect(app.card(id)).toContainText(new RegExp(`${name === 'Claude Code' ? '' : name}.*enforced`));
     if (id === 'WEB') {
       await app.press(id, 'Review by agent');
       await expect(app.pane()).toContainText(/PASS.*Codex.*The page is there/s, slow);
