@@ -3,15 +3,15 @@ import PQueue from 'p-queue';
 import type { Backend } from '../adapters/backend';
 import { findingsRef, keyOf, verdictRef } from '../shared/names';
 import type { Row } from '../shared/row';
-import { finishJob, type JobResult } from '../shared/supervision/commands';
+import { finishJob, isUndecided, withVerdictCapped, type AtGate, type JobResult } from '../shared/supervision/commands';
 import { gateEvent } from '../shared/supervision/events';
-import { runningJob, type Job, type Tracked } from '../shared/supervision/memory';
+import { isChecking, runningJob, type Job, type Tracked } from '../shared/supervision/memory';
 import { clip, messageOf, oneLine } from '../shared/text';
-import { verdictFile } from '../shared/verdict';
-import { readOutput, writeOutput } from '../state/outputs';
+import { findingsText, verdictFile } from '../shared/verdict';
+import { writeOutput } from '../state/outputs';
 import { Agents, researcherId } from './agents';
 import type { Basics } from './basics';
-import { research, review } from './reviews';
+import type { GateCode } from './code/gate-code';
 
 function researcherRow(parent: Row, job: Job, finished: boolean, now: number): Row {
   return {
@@ -34,17 +34,22 @@ function researcherRow(parent: Row, job: Job, finished: boolean, now: number): R
   };
 }
 
+/** A review waits for the checks, since their results are part of what it judges. */
+const isReady = (agent: AtGate, job: Job): boolean => job.kind !== 'review' || !isChecking(agent.gate);
+
 export class Jobs {
   readonly #basics: Basics;
   readonly #agents: Agents;
+  readonly #code: GateCode;
   readonly #backend: () => Promise<Backend>;
   readonly #queue = new PQueue();
   readonly #taken = new Map<string, { control: AbortController; started: boolean }>();
   #stopped = false;
 
-  constructor(basics: Basics, agents: Agents, backend: () => Promise<Backend>) {
+  constructor(basics: Basics, agents: Agents, code: GateCode, backend: () => Promise<Backend>) {
     this.#basics = basics;
     this.#agents = agents;
+    this.#code = code;
     this.#backend = backend;
   }
 
@@ -54,14 +59,17 @@ export class Jobs {
 
   /** Memory is the only record of a job, so a restart resumes it and a closed gate cancels it. */
   sync(): void {
-    const wanted = new Map<string, [Tracked, Job]>();
+    const wanted = new Map<string, [AtGate, Job]>();
     for (const agent of this.#agents.memory.values()) {
-      const job = agent.hidden ? null : runningJob(agent.gate);
+      if (!isUndecided(agent)) continue;
+      this.#followChecks(agent);
+      const job = runningJob(agent.gate);
       if (job) wanted.set(job.id, [agent, job]);
     }
     for (const [id, { control }] of this.#taken) if (!wanted.has(id)) control.abort();
     this.#queue.concurrency = this.#basics.settings().parallelJobs;
-    for (const [id, [agent, job]] of wanted) if (!this.#taken.has(id)) this.#enqueue(agent, job);
+    for (const [id, [agent, job]] of wanted)
+      if (!this.#taken.has(id) && isReady(agent, job)) this.#enqueue(agent.row.agent_id, job);
   }
 
   stop(): void {
@@ -69,20 +77,24 @@ export class Jobs {
     for (const { control } of this.#taken.values()) control.abort();
   }
 
-  #enqueue(agent: Tracked, job: Job): void {
+  #enqueue(agentId: string, job: Job): void {
     const { problems, requestStep } = this.#basics;
     const taken = { control: new AbortController(), started: false };
     this.#taken.set(job.id, taken);
     void this.#queue.add(async () => {
       taken.started = true;
       requestStep();
-      if (!taken.control.signal.aborted) await problems.follow('job', this.#carryOut(agent, job, taken.control.signal));
+      // The gate may have moved on while the job waited for its place.
+      const agent = this.#agents.named(agentId);
+      const isDue = agent && isUndecided(agent) && runningJob(agent.gate)?.id === job.id && isReady(agent, job);
+      if (isDue && !taken.control.signal.aborted)
+        await problems.follow('job', this.#carryOut(agent, job, taken.control.signal));
       this.#taken.delete(job.id);
       requestStep();
     });
   }
 
-  async #carryOut(agent: Tracked, job: Job, signal: AbortSignal): Promise<void> {
+  async #carryOut(agent: AtGate, job: Job, signal: AbortSignal): Promise<void> {
     const { row } = agent;
     const { problems, clock } = this.#basics;
     const agents = this.#agents;
@@ -100,45 +112,45 @@ export class Jobs {
     const current = agents.observe() ? agents.memory.get(keyOf(row.agent_id)) : undefined;
     const stillWanted = current && !signal.aborted && runningJob(current.gate)?.id === job.id;
     if (stillWanted) {
-      result = this.#saved(row, result);
-      const next = finishJob(current, job.id, result, agents.moment);
-      agents.store.put(
-        next,
-        next.gate && !('error' in result) ? [gateEvent(next, next.gate, 'open', clock.now())] : [],
-      );
-      problems.attempt('save', () => agents.store.save());
-      this.#basics.requestStep();
+      let next = finishJob(current, job.id, result, agents.moment);
+      try {
+        if (!('error' in result)) this.#writeFile(next, job.kind);
+      } catch (error) {
+        result = { error: messageOf(error) };
+        next = finishJob(current, job.id, result, agents.moment);
+      }
+      this.#keep(next, !('error' in result));
     }
     if (job.kind !== 'research') return;
     await (stillWanted && 'findings' in result ? showResearcher(true) : agents.remove(researcherId(row.agent_id)));
   }
 
-  #saved({ agent_id: id }: Row, result: JobResult): JobResult {
+  /** The files that a file agent reads, and the operator may. */
+  #writeFile({ row: { agent_id: id }, gate }: Tracked, kind: Job['kind']): void {
     const { folder } = this.#basics;
-    try {
-      if ('review' in result) writeOutput(folder, verdictRef(id), verdictFile(result.review));
-      if ('findings' in result) writeOutput(folder, findingsRef(id), `${result.findings.text}\n`);
-      return result;
-    } catch (error) {
-      return { error: messageOf(error) };
-    }
+    if (kind === 'review' && gate?.review) writeOutput(folder, verdictRef(id), verdictFile(gate.review));
+    if (kind === 'research' && gate) writeOutput(folder, findingsRef(id), `${findingsText(gate.findings)}\n`);
   }
 
-  async #ask(agent: Tracked, job: Job, signal: AbortSignal): Promise<JobResult> {
-    const { folder, settings } = this.#basics;
-    const content = this.#agents.contentOf(agent);
-    if (content.problem && !job.file) throw new Error(content.problem);
-    const subject = {
-      row: agent.row,
-      text: content.text,
-      diff: content.diff,
-      extra: job.file === null ? null : { name: job.file, text: readOutput(folder, `state/outputs/${job.file}`).text },
-      check: this.#agents.checkOf(agent),
-      ask: job.ask,
-    };
-    const backend = await this.#backend();
-    return job.kind === 'review'
-      ? { review: await review(backend, settings().reviewerModel, subject, signal) }
-      : { findings: await research(backend, settings().researcherModel, subject, signal) };
+  #keep(agent: Tracked, isNews: boolean): void {
+    const { problems, clock, requestStep } = this.#basics;
+    const { store } = this.#agents;
+    store.put(agent, agent.gate && isNews ? [gateEvent(agent, agent.gate, 'open', clock.now())] : []);
+    problems.attempt('save', () => store.save());
+    requestStep();
+  }
+
+  /** Checks may be run again after a verdict. */
+  #followChecks(agent: Tracked): void {
+    const next = withVerdictCapped(agent);
+    if (next === agent) return;
+    this.#basics.problems.attempt('job', () => this.#writeFile(next, 'review'));
+    this.#keep(next, true);
+  }
+
+  async #ask(agent: AtGate, job: Job, signal: AbortSignal): Promise<JobResult> {
+    const { askAtGate } = await import('./reviewing/at-gate');
+    const parts = { basics: this.#basics, agents: this.#agents, gates: this.#code };
+    return askAtGate(parts, this.#backend, agent, job, signal);
   }
 }

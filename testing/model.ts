@@ -45,7 +45,7 @@ export async function startModel() {
   const scripts = [];
   const model = {
     requests: [],
-    /** Replies for the reviewer and researcher, in turn. A reply is blocks, a verdict, `{ status }`, or a promise of one. */
+    /** Replies for the reviewer and researcher, in turn. A reply is blocks, a verdict, `{ look }`, `{ status }`, or a promise of one. */
     replies: [],
     /** One step for each turn of the conversation whose first message holds `marker`. The newest script wins. */
     script: (marker, steps) => scripts.unshift({ marker, steps }),
@@ -70,8 +70,8 @@ export async function startModel() {
     const answered = JSON.stringify(messages).includes('"name":"StructuredOutput"');
     const next = isJob && !answered ? model.replies.shift() : null;
     const reply = await (typeof next === 'function' ? next(request) : next);
-    if (!reply?.verdict) return reply ?? say('Nothing to add.');
-    const value = { notes: [`Notes behind ${reply.verdict}.`], ...reply };
+    if (!reply?.verdict && !reply?.look) return reply ?? say('Nothing to add.');
+    const value = { notes: reply.verdict ? [`Notes behind ${reply.verdict}.`] : [], ...reply };
     return tools.some(({ name }) => name === 'StructuredOutput')
       ? tool('StructuredOutput', value)
       : say(JSON.stringify(value));

@@ -1,6 +1,6 @@
 import Anthropic, { APIConnectionError, APIError, type ClientOptions } from '@anthropic-ai/sdk';
 import { isObject } from '../../shared/validation';
-import { MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
+import { contentOf, MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
 import { httpFailure, stopFailure } from '../failures';
 
 const MAX_TOKENS = 8192;
@@ -43,7 +43,7 @@ export function apiBackend(apiKey: string, fetch: ClientOptions['fetch']): Backe
   return {
     async structured(question, schema) {
       const reply = await send(question, {
-        messages: [{ role: 'user', content: question.prompt }],
+        messages: [{ role: 'user', content: contentOf(question) }],
         output_config: { format: { type: 'json_schema', schema } },
       });
       if (reply.stop_reason !== 'end_turn') throw stopFailure(reply.stop_reason);
@@ -62,7 +62,7 @@ export function apiBackend(apiKey: string, fetch: ClientOptions['fetch']): Backe
         // A paused turn goes on when what it has said so far is sent back.
         const said = blocks.length ? [{ role: 'assistant', content: blocks } as const] : [];
         const reply = await send(question, {
-          messages: [{ role: 'user', content: question.prompt }, ...said],
+          messages: [{ role: 'user', content: contentOf(question) }, ...said],
           tools: [WEB_SEARCH],
         });
         if (!reply.stop_reason) throw stopFailure(null);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { DEFAULT_SETTINGS } from '../../shared/settings';
 import { execute } from '../../system/processes/execute';
-import { MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
+import { contentOf, MAX_SEARCH_TURNS, tokensIn, type Backend, type Question, type Source } from '../backend';
 import { httpFailure, stopFailure } from '../failures';
 import { claudeEnv } from './environment';
 import { findClaude } from './find';
@@ -32,7 +32,8 @@ const sourcesIn = ({ tool_use_result: result }: StreamLine): Source[] =>
 
 export function claudeBackend(claudePath: string): Backend {
   const claude = findClaude(claudePath);
-  async function ask({ model, system, prompt, signal }: Question, flags: string[]) {
+  async function ask(question: Question, flags: string[]) {
+    const { model, system, signal } = question;
     const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'agenticos-job-'));
     // By default Claude Code retries for minutes, and the deadline would then hide the cause.
     const env = { ...claudeEnv(), CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' };
@@ -41,7 +42,7 @@ export function claudeBackend(claudePath: string): Backend {
       cwd,
       env,
       signal,
-      input: userMessage(prompt),
+      input: userMessage(contentOf(question)),
     }).finally(() => {
       fs.rm(cwd, { recursive: true, force: true, maxRetries: 3 }, () => {});
     });

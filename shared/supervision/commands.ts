@@ -73,7 +73,13 @@ const outputRefOf = ({ row }: Tracked): string => row.output_ref ?? stageRef(row
 /** The verdict file is the only way to give a file agent a note, or to make it drop a verdict on an earlier output. */
 function signedByOperator(agent: AtGate, answer: Answer, note: string): Review | null {
   const signed = { by: 'the operator', tokens: null };
-  if (answer === 'send-back') return { verdict: 'REVISE', notes: note, ...signed };
+  if (answer === 'send-back') {
+    const { review: passed } = agent.gate;
+    const kept = passed?.notes
+      ? `\n\nThe reviewer (${passed.by}) had no objection to going on, and noted:\n\n${passed.notes}`
+      : '';
+    return { verdict: 'REVISE', notes: note + kept, ...signed, ...(passed?.placed && { placed: passed.placed }) };
+  }
   if (agent.kind !== 'file') return null;
   const { review, holdsRedo } = agent.gate;
   if (answer === 'redo' && review && note) return { ...review, notes: `${review.notes}\n\nFrom the operator: ${note}` };
@@ -82,12 +88,27 @@ function signedByOperator(agent: AtGate, answer: Answer, note: string): Review |
     : null;
 }
 
+const CAPPED = 'The reviewer gave PASS, but a check failed, so it cannot pass.\n\n';
+
+/** Holds a PASS at REVISE from when a check fails until all have passed. The same object if that changes nothing. */
+export function withVerdictCapped<T extends Tracked>(agent: T): T {
+  if (!agent.gate?.review || agent.gate.decision) return agent;
+  const { review, evidence } = agent.gate;
+  if (review.verdict === 'PASS' && failedChecks(evidence).length)
+    return withGate(agent, { review: { ...review, verdict: 'REVISE', notes: CAPPED + review.notes, capped: true } });
+  if (!review.capped || !checksHavePassed(evidence)) return agent;
+  return withGate(agent, {
+    review: { ...review, verdict: 'PASS', notes: review.notes.replace(CAPPED, ''), capped: false },
+  });
+}
+
 export const withChecksEnded = (agent: AtGate): AtGate =>
   withEvidence(agent, {
     checks: agent.gate.evidence.checks.map((check) => (isUnfinished(check) ? { ...check, state: 'cancelled' } : check)),
   });
 
-export function settle(agent: AtGate, action: Decision['action'], note: string, now: number): AtGate {
+export function settle(open: AtGate, action: Decision['action'], note: string, now: number): AtGate {
+  const agent = withVerdictCapped(open);
   const { id: gateId, hash, review, findings, evidence } = agent.gate;
   const failures = action === 'redo' ? failureNote(evidence) : '';
   const decision: Decision = { gateId, hash, action, note, review, findings, failures, at: now };
@@ -103,7 +124,7 @@ export function decide(agent: AtGate, answer: Answer, note: string, moment: Mome
   const review = signed ?? agent.gate.review;
   let next: Tracked = settle(withGate(withEvidence(agent, { returned: false }), { review }), action, note, moment.now);
   if (signed) next = announce(next, 'review', outputRefOf(agent), moment);
-  return announce(next, 'proceed', agent.gate.findings ? findingsRef(agent.row.agent_id) : null, moment);
+  return announce(next, 'proceed', agent.gate.findings.length ? findingsRef(agent.row.agent_id) : null, moment);
 }
 
 export function startJob(agent: AtGate, request: Pick<Job, 'kind' | 'ask' | 'file'>, moment: Moment): Tracked {
@@ -121,8 +142,9 @@ export function finishJob(agent: Tracked, jobId: string, result: JobResult, mome
   const job = runningJob(agent.gate);
   if (job?.id !== jobId) return agent;
   if ('error' in result) return withGate(agent, { job: { ...job, error: result.error } });
-  const next = withGate(agent, { ...result, job: null });
-  return 'review' in result ? announce(next, 'review', outputRefOf(agent), moment) : next;
+  if ('findings' in result)
+    return withGate(agent, { findings: [...(agent.gate?.findings ?? []), result.findings], job: null });
+  return announce(withVerdictCapped(withGate(agent, { ...result, job: null })), 'review', outputRefOf(agent), moment);
 }
 
 export function resend(agent: Tracked | undefined, gateId: string, now: number): Tracked {
