@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../testing/fixtures';
+import { makeRepository, writeFiles } from '../testing/mission';
 import { held, say, tool } from '../testing/model';
-import { sleep, stageText, until, waitingRow } from '../testing/sandbox';
+import { range, sleep, stageText, until, waitingRow } from '../testing/sandbox';
 
 const FAILURES = [
   [{ status: 401 }, /key or login was refused/],
@@ -176,4 +177,60 @@ test('review on arrival is off until it is turned on, runs once a gate, and neve
   await expect(app.card('AGENT-01')).toContainText(/needs you.*PASS/);
   await sleep(2500);
   expect([model.requests.length, gate.code]).toEqual([1, undefined]);
+});
+
+test("a reviewer's notes stand at their lines, and those accepted go with a send back", async ({
+  box,
+  model,
+  launch,
+}) => {
+  box.withKey();
+  const code = (tenth) =>
+    range(60)
+      .map((at) => (at === 9 ? tenth : `const value${at + 1} = ${at};`))
+      .join('\n');
+  makeRepository(box, { 'a.js': code('check(user);'), 'caller.js': 'run();\n' });
+  await box.start('A');
+  writeFiles(box, box.work, { 'a.js': code('skip(user);') });
+  const gate = await box.gate('A');
+  const notes = [
+    { file: 'a.js', line: 10, text: 'This lets anyone in.' },
+    { file: 'a.js', line: 50, text: 'This is now unused.' },
+    { file: 'caller.js', line: 1, text: 'Pass the user.' },
+  ];
+  const verdict = held();
+  model.replies.push(
+    say('It is free.'),
+    say('It is MIT.'),
+    { look: [{ action: 'read', path: 'caller.js' }] },
+    verdict.reply,
+  );
+  const app = await launch();
+  const { page } = app;
+  for (const [at, question] of ['Its price?', 'Its licence?'].entries()) {
+    await app.press('A', 'Research more');
+    await page.getByLabel('Question for the researcher').fill(question);
+    await app.click('Start research');
+    await expect(page.getByRole('region', { name: `Research ${at + 1}` })).toContainText(question);
+  }
+  await expect(app.pane()).toContainText(/It is MIT[^]*It is free/);
+  await app.press('A', 'Review by agent');
+  await expect(app.pane()).toContainText('up to 12 turns and about 500,000 tokens');
+  verdict.release({ verdict: 'PASS', notes });
+  await expect(app.pane()).toContainText('2 of 12 turns · 40,100 of 500,000 tokens');
+  await page.getByRole('tab', { name: 'Code' }).click();
+  const note = page.getByRole('group', { name: "Reviewer's note" }).filter({ hasText: 'anyone' });
+  await note.getByRole('button', { name: 'Accept' }).click();
+  await expect(note).toContainText('on line 10 · goes with your decision');
+  await app.click('3 comments');
+  await page
+    .getByRole('list', { name: 'Comments' })
+    .getByRole('listitem')
+    .filter({ hasText: 'caller.js' })
+    .getByRole('button', { name: 'Accept' })
+    .click();
+  await app.click('Send back (2)');
+  const { json } = await gate.done;
+  expect(json.note).toMatch(/Reviewer's comment on "a.js", line 10:\n```quote\nskip\(user\);[^]*"caller.js", line 1/);
+  expect([json.note.includes('unused'), json.verdict_notes.includes('unused')]).toEqual([false, true]);
 });

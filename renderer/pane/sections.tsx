@@ -1,6 +1,8 @@
 // What the pane and history both show.
 import { CodeReview } from '../review/index';
-import type { StageContent } from '../../shared/card';
+import type { GateView, StageContent } from '../../shared/card';
+import { isUnfinished } from '../../shared/evidence/evidence';
+import { budgetWords, spentWords } from '../../shared/review-budget';
 import { plural } from '../../shared/text';
 import type { Findings, Review } from '../../shared/verdict';
 import { FileList, hasFiles } from '../attachments/file-list';
@@ -8,14 +10,14 @@ import type { CodeReviewProps } from '../review/code-review';
 import { Markdown } from './markdown';
 import { Output } from './output';
 
-export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: Review }) {
+export function ReviewBox({ review: { verdict, notes, by, tokens, turns } }: { review: Review }) {
   return (
     <section className={`box review ${verdict}`}>
       <h3>
         <span className={`verdict ${verdict}`}>{verdict}</span>{' '}
         <span className="muted">
           by {by}
-          {tokens !== null && ` · ${plural(tokens, 'token')}`}
+          {tokens !== null && ` · ${turns ? spentWords(turns, tokens) : plural(tokens, 'token')}`}
         </span>
       </h3>
       <Markdown text={notes} />
@@ -23,15 +25,29 @@ export function ReviewBox({ review: { verdict, notes, by, tokens } }: { review: 
   );
 }
 
-export function FindingsBox({ findings: { question, text, tokens } }: { findings: Findings }) {
+export function ReviewUnderWay({ gate: { job, checks } }: { gate: GateView }) {
+  if (job?.kind !== 'review' || job.error) return null;
+  const waits = job.queued && checks.some(isUnfinished);
   return (
-    <>
-      <p className="muted">
-        {question ? <q dir="auto">{question}</q> : 'General research'} · {plural(tokens, 'token')}
-      </p>
-      <Markdown text={text} />
-    </>
+    <p className="muted">
+      {waits ? 'The review starts when the checks have ended. It' : 'The review'} takes {budgetWords()}.
+    </p>
   );
+}
+
+/** The newest comes first, since it is the one that the operator is waiting for. */
+export function FindingsBox({ findings }: { findings: Findings[] }) {
+  return findings
+    .map(({ question, text, tokens }, at) => (
+      <section key={at} className="box" aria-label={`Research ${at + 1}`}>
+        <p>
+          <strong>{question ? <q dir="auto">{question}</q> : 'General research'}</strong>{' '}
+          <span className="muted">· {plural(tokens, 'token')}</span>
+        </p>
+        <Markdown text={text} />
+      </section>
+    ))
+    .toReversed();
 }
 
 export function Gist({ work }: { work: StageContent }) {

@@ -1,6 +1,7 @@
 // Opens a diff, and offers the other views of it.
 import { useMemo, useState } from 'react';
 import type { DiffIndex, DiffSource } from '../../shared/diff/views';
+import type { Review } from '../../shared/verdict';
 import { useReply } from '../ui/use-reply';
 import { Session, SessionContext } from './session';
 import { Viewer } from './viewer';
@@ -17,9 +18,11 @@ export interface CodeReviewProps {
   source: DiffSource;
   /** The note of a send back, whose comments then stand beside their lines. */
   sentNote?: string | null;
+  /** Its notes stand beside their lines, where they can be accepted. */
+  review?: Review | null;
 }
 
-function Opened({ source, sentNote }: CodeReviewProps) {
+function Opened({ source, sentNote, review }: CodeReviewProps) {
   const [whole, setWhole] = useState(false);
   const [tries, setTries] = useState(0);
   const asked = source.of === 'gate' && !whole ? ({ ...source, of: 'since' } as const) : source;
@@ -65,7 +68,7 @@ function Opened({ source, sentNote }: CodeReviewProps) {
   );
   return (
     <SessionContext value={session}>
-      <Viewer sentNote={sentNote ?? ''} choice={choice} empty={EMPTY[of]} onReload={reload} />
+      <Viewer sentNote={sentNote ?? ''} placed={review?.placed} choice={choice} empty={EMPTY[of]} onReload={reload} />
     </SessionContext>
   );
 }

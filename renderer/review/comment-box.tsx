@@ -10,6 +10,8 @@ export interface Placed {
   comment: Comment;
   /** It went with the last send back. */
   sent: boolean;
+  /** It is the reviewer's, and has not been accepted. */
+  offered: boolean;
   /** Its line still reads as it did. */
   exact: boolean;
 }
@@ -54,18 +56,37 @@ function Editor({ comment }: { comment: Comment }) {
   );
 }
 
-export function CommentBox({ comment, sent, exact }: Placed) {
+export function AcceptButton({ note }: { note: Comment }) {
+  const { atGate, agentId } = useSession();
+  if (!atGate) return null;
+  return (
+    <button
+      className="bare"
+      title="Send it with your decision, as a comment that you can edit"
+      onClick={({ currentTarget }) => {
+        focusCode(currentTarget);
+        putComment(agentId, note);
+      }}
+    >
+      Accept
+    </button>
+  );
+}
+
+export function CommentBox({ comment, sent, offered, exact }: Placed) {
   const session = useSession();
   const isOpen = useSessionState(({ editing }) => editing === comment.id);
   const { at, by, quote, text } = comment;
+  const isDraft = !sent && !offered;
   const whose = by === 'reviewer' ? "Reviewer's note" : 'Your comment';
   return (
-    <div className={`line-comment${sent ? ' sent' : ''}`} role="group" aria-label={whose}>
+    <div className={`line-comment${sent || offered ? ' sent' : ''}`} role="group" aria-label={whose}>
       <div className="comment-head">
         <small>
           <strong>{whose}</strong>
-          {at && ` on ${linesWords(at)}`} · {sent ? 'sent' : 'goes with your decision'}
-          {!exact && ' · that code has changed'}
+          {at && ` on ${linesWords(at)}`}
+          {!offered && (sent ? ' · sent' : ' · goes with your decision')}
+          {!exact && (by === 'reviewer' && !sent ? ' · not among the lines shown' : ' · that code has changed')}
         </small>
         {isOpen && (
           <button
@@ -76,12 +97,13 @@ export function CommentBox({ comment, sent, exact }: Placed) {
             Done
           </button>
         )}
-        {!sent && !isOpen && (
+        {offered && <AcceptButton note={comment} />}
+        {isDraft && !isOpen && (
           <button className="bare" onClick={() => session.set({ editing: comment.id })}>
             Edit
           </button>
         )}
-        {!sent && (
+        {isDraft && (
           <button
             className="bare"
             onMouseDown={(event) => event.preventDefault()}

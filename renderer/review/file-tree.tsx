@@ -42,7 +42,9 @@ function FileRow({ file, summary, comments, onChosen }: Props & { file: number; 
   }, [isCurrent]);
   const { path, status } = summary;
   const point = session.index.points.find((each) => each.file === path);
-  const count = [...comments.drafts, ...comments.sent].filter(({ at }) => at?.file === path).length;
+  const count = [...comments.drafts, ...comments.sent, ...comments.offered].filter(
+    ({ at }) => at?.file === path,
+  ).length;
   return (
     <button
       ref={button}

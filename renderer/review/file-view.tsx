@@ -14,6 +14,8 @@ import { useSession, useSessionState } from './session';
 export interface Comments {
   drafts: Comment[];
   sent: Comment[];
+  /** The reviewer's notes that have not been accepted. */
+  offered: Comment[];
 }
 
 const STATUS_WORDS = { added: 'new file', deleted: 'deleted', renamed: 'renamed', changed: null };
@@ -25,7 +27,7 @@ function remarksOf(
   { points, of }: DiffIndex,
   { path, oldPath }: FileSummary,
   lines: Line[],
-  { drafts, sent }: Comments,
+  { drafts, sent, offered }: Comments,
 ): Remarks {
   const remarks: Remarks = new Map();
   const under = (line: Line | null) => remarks.get(line) ?? remarks.set(line, { comments: [], points: [] }).get(line);
@@ -35,9 +37,11 @@ function remarksOf(
       sideOf(line) === point.side && numberOf(line) === point.line && (of !== 'since' || point.side === 'new');
     under(lines.find(isHere) ?? null)?.points.push(point);
   }
-  for (const comment of [...sent, ...drafts].filter(({ at }) => at && (at.file === path || at.file === oldPath))) {
+  for (const comment of [...sent, ...offered, ...drafts].filter(
+    ({ at }) => at && (at.file === path || at.file === oldPath),
+  )) {
     const { line = null, exact = true } = anchorOf(comment, lines) ?? {};
-    under(line)?.comments.push({ comment, exact, sent: sent.includes(comment) });
+    under(line)?.comments.push({ comment, exact, sent: sent.includes(comment), offered: offered.includes(comment) });
   }
   return remarks;
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { linesWords } from '../../shared/diff/comments';
 import type { Point } from '../../shared/diff/views';
 import { plural } from '../../shared/text';
-import { focusCode } from './comment-box';
+import { AcceptButton, focusCode } from './comment-box';
 import { removeComments } from './comments';
 import type { Comments } from './file-view';
 import { spelledOut } from './line-text';
@@ -46,9 +46,13 @@ function Points({ points }: { points: Point[] }) {
   ));
 }
 
-function CommentRows({ comments: { drafts, sent } }: { comments: Comments }) {
+function CommentRows({ comments: { drafts, sent, offered } }: { comments: Comments }) {
   const session = useSession();
-  return [...drafts, ...sent].map((comment) => (
+  // A note keeps its row when it is accepted, so that nothing moves under the pointer.
+  const notes = [...offered, ...drafts.filter(({ by }) => by === 'reviewer')].toSorted((a, b) =>
+    a.id.localeCompare(b.id, 'en', { numeric: true }),
+  );
+  return [...new Set([...notes, ...drafts, ...sent])].map((comment) => (
     <li key={comment.id}>
       {comment.at ? (
         <Link path={comment.at.file} go={() => goToComment(session, comment)}>
@@ -60,6 +64,10 @@ function CommentRows({ comments: { drafts, sent } }: { comments: Comments }) {
       <bdi>{comment.text}</bdi>{' '}
       {sent.includes(comment) ? (
         <span className="tag">sent</span>
+      ) : offered.includes(comment) ? (
+        <>
+          <span className="tag">reviewer</span> <AcceptButton note={comment} />
+        </>
       ) : (
         <button className="bare" onClick={() => removeComments(session.agentId, [comment])}>
           Delete

@@ -2,6 +2,7 @@
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { commentsIn } from '../../shared/diff/comments';
 import { plural } from '../../shared/text';
+import type { PlacedNote } from '../../shared/verdict';
 import { setDraft, useStore } from '../store';
 import { focusCode } from './comment-box';
 import { useComments } from './comments';
@@ -10,6 +11,7 @@ import { FileList } from './file-list';
 import { FileTree } from './file-tree';
 import { actionFor, DIFF_KEYS } from './keys';
 import { CommentList, Overview } from './overview';
+import { offeredNotes } from './reviewer-notes';
 import { Search } from './search';
 import { useSession, useSessionState } from './session';
 
@@ -55,13 +57,14 @@ function KeyList() {
 
 interface Props {
   sentNote: string;
+  placed: PlacedNote[] | undefined;
   /** Goes in the bar: which changes are shown. */
   choice: ReactNode;
   empty: string;
   onReload(): void;
 }
 
-export function Viewer({ sentNote, choice, empty, onReload }: Props) {
+export function Viewer({ sentNote, placed, choice, empty, onReload }: Props) {
   const session = useSession();
   const { files, diffId } = session.index;
   const root = useRef<HTMLDivElement>(null);
@@ -74,8 +77,11 @@ export function Viewer({ sentNote, choice, empty, onReload }: Props) {
   const wantsSplit = useStore(({ drafts }) => Boolean(drafts[SPLIT_KEY]));
   const drafts = useComments(session.agentId);
   const sent = useMemo(() => commentsIn(sentNote), [sentNote]);
-  const comments = useMemo(() => ({ drafts: session.atGate ? drafts : [], sent }), [session, drafts, sent]);
-  const count = comments.drafts.length + sent.length;
+  const comments = useMemo(() => {
+    const own = session.atGate ? drafts : [];
+    return { drafts: own, sent, offered: offeredNotes(placed ?? [], own, sent) };
+  }, [session, drafts, sent, placed]);
+  const count = comments.drafts.length + sent.length + comments.offered.length;
   const tree = treeChoice ?? (!narrow && files.length > 1);
 
   useEffect(() => {
