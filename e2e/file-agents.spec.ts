@@ -65,7 +65,9 @@ test('three protocol agents go from first stage to completion and dismissal', as
     expect(box.queue()).toEqual([]);
     expect(box.exists('outputs/agent-01-review.md')).toBe(false);
     await app.press('AGENT-01', 'Retry');
-    await expect(app.pane()).toContainText('PASS by claude-haiku-4-5-20251001 · 20,050 tokens');
+    await expect(app.pane()).toContainText(
+      'PASS by claude-haiku-4-5-20251001 · 1 of 12 turns · 20,050 of 500,000 tokens',
+    );
     await app.press('AGENT-01', 'Proceed');
     await atGate('AGENT-01', 3);
     await expect(app.card('AGENT-01')).not.toContainText('PASS');

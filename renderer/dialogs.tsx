@@ -1,5 +1,6 @@
 import type { Card } from '../shared/card';
 import { LIMITS } from '../shared/limits';
+import { budgetWords } from '../shared/review-budget';
 import { BACKENDS, BOTH_CAN_PAY, payerName } from '../shared/payer';
 import { faultOf, textUpTo } from '../shared/validation';
 import { act, oncePayerIsKnown, refOf } from './actions';
@@ -60,7 +61,7 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
       )}
       <p className="muted">
         {review
-          ? 'The output and code are sent to the model'
+          ? `A review takes ${budgetWords()}. The model is sent the output, evidence and images, and any of the project’s files that it asks for`
           : 'The output, without the code, is sent to a model that searches the web'}
         , with likely secrets masked.
       </p>

@@ -133,7 +133,7 @@ export interface PaneContent {
   work: StageContent;
   check: string;
   review: Review | null;
-  findings: Findings | null;
+  findings: Findings[];
   evidence: Evidence | null;
   /** The notes that sent this stage back. */
   sentBack: string | null;

@@ -87,8 +87,7 @@ export function matcherFor(query: string, deep: boolean, kind?: Kind): Matcher {
         note,
         review?.verdict,
         review?.notes,
-        findings?.question,
-        findings?.text,
+        ...findings.flatMap(({ question, text }) => [question, text]),
       ];
       const when = new Date(entry.at);
       const onThatDay = !day || (when.getMonth() === day.month && when.getDate() === day.date);

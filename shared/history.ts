@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { evidenceSchema, NO_EVIDENCE } from './evidence/evidence';
 import { format } from './format';
-import { findingsSchema, reviewSchema } from './verdict';
+import { findingsSchema, findingsToTwo, reviewSchema } from './verdict';
 
 export const PHASES = ['working', 'waiting', 'review', 'ended'] as const;
 export type Phase = (typeof PHASES)[number];
@@ -29,7 +29,7 @@ const entrySchema = z.object({
   ),
   note: z.string(),
   review: z.nullable(reviewSchema),
-  findings: z.nullable(findingsSchema),
+  findings: z.array(findingsSchema),
   evidence: evidenceSchema,
   outcome: z.enum(['open', 'sent', 'received', 'replaced', 'abandoned', 'skipped']),
 });
@@ -40,6 +40,7 @@ export type PhaseEvent = z.infer<typeof phaseSchema>;
 
 export const EVENT_FORMAT = format(z.discriminatedUnion('type', [entrySchema, phaseSchema]), (stored) => ({
   ...stored,
+  ...findingsToTwo(stored),
   evidence: NO_EVIDENCE,
 }));
 export type HistoryEvent = HistoryEntry | PhaseEvent;

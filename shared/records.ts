@@ -7,7 +7,7 @@ import { noteSchema } from './notes';
 import { isFinished, rowSchema, writtenAt, type Row } from './row';
 import { detailsOf, toolCallSchema } from './tool-call';
 import { isObject } from './validation';
-import { findingsSchema, reviewSchema } from './verdict';
+import { findingsSchema, findingsToTwo, reviewSchema } from './verdict';
 
 /** Safe as a file name: the id of a gate, a permission request, a mission or an agent's work. */
 export const tokenSchema = z.string().check(z.regex(/^[\w-]{1,80}$/));
@@ -122,13 +122,17 @@ export const decisionSchema = z.object({
   action: z.enum(['advance', 'redo', 'stop', 'timeout']),
   note: z.string(),
   review: z.nullable(reviewSchema),
-  findings: z.nullable(findingsSchema),
+  findings: z.array(findingsSchema),
   /** For a redo: what the checks that failed printed. */
   failures: z.string(),
   at: z.number(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
-export const decisionToTwo = (stored: Record<string, unknown>) => ({ ...stored, failures: '' });
+export const decisionToTwo = (stored: Record<string, unknown>) => ({
+  ...stored,
+  ...findingsToTwo(stored),
+  failures: '',
+});
 export const DECISION_FORMAT = format(decisionSchema, decisionToTwo);
 
 /** Lets a waiting process keep its row true during a review or research, without waking the model. */

@@ -6,6 +6,7 @@ import { aftermath, decisionWords } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
 import { keyOf } from '../shared/names';
 import { fenced, timestamp } from '../shared/text';
+import { findingsText } from '../shared/verdict';
 import { exportCopies } from './attachments/export';
 import type { GateContent } from './gate-content';
 import type { History } from './history';
@@ -23,7 +24,7 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachment
     part('Task and stage', `${entry.task}\n${entry.label}`),
     part('Note', entry.note),
     part(`Verdict: ${review?.verdict}`, review && `${review.notes}\n\nBy ${review.by}.`),
-    part('Findings', findings && `${findings.question}\n\n${findings.text}`.trim(), 'markdown'),
+    part('Findings', findingsText(findings), 'markdown'),
     part('Evidence', evidenceText(entry.evidence)),
     part('Content shown', content?.problem ?? content?.text, 'markdown'),
     part('Attachments', attachments.join('\n')),

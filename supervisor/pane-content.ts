@@ -63,7 +63,7 @@ function readPane(agents: Agents, grants: Grants, agentId: string): PaneContent 
     work: unwritten ? { problem: `Stage ${stage} has no output yet.` } : stageContentOf(content),
     check: agents.checkOf(agent),
     review: agent.gate?.review ?? null,
-    findings: agent.gate?.findings ?? null,
+    findings: agent.gate?.findings ?? [],
     evidence: agent.kind === 'connected' ? (agent.gate?.evidence ?? null) : null,
     sentBack: agent.sentBack?.stage === stage ? agent.sentBack.notes : null,
     requests: agents

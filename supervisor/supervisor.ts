@@ -36,7 +36,6 @@ import { PermissionAnswers } from './permission-answers';
 import { Policies } from './policies';
 import { ProblemList } from './problem-list';
 import { QueueWriter } from './queue-writer';
-import { testReviewer } from './reviews';
 
 export interface SupervisorSnapshot {
   stateDir: string;
@@ -89,7 +88,7 @@ export class Supervisor {
     this.#permissions = new PermissionAnswers(basics, agents, grants);
     this.#checkRunner = new CheckRunner(basics, agents.store.history);
     this.#checks = new GateChecks(basics, agents, this.#checkRunner);
-    this.#jobs = new Jobs(basics, agents, options.backend);
+    this.#jobs = new Jobs(basics, agents, this.#code, options.backend);
     this.#advice = new AdviceWriter(folder);
     this.#queue = new QueueWriter(basics, agents);
     this.commands = {
@@ -108,7 +107,8 @@ export class Supervisor {
         const until = passing ? clock.now() + 60_000 : Infinity;
         problems.notice(text, { holds: () => clock.now() < until });
       },
-      testReviewer: async () => testReviewer(await options.backend(), settings().reviewerModel),
+      testReviewer: async () =>
+        (await import('./reviews')).testReviewer(await options.backend(), settings().reviewerModel),
       checkUp: () => this.#checkUp(),
     };
   }

@@ -1,4 +1,5 @@
 // A busy window, for the tests that look at the window and for the screenshots in the docs.
+import { NO_EVIDENCE } from '../shared/evidence/evidence';
 import { row, stageText, waitingRow } from './sandbox';
 
 const HANDLER = `\`POST /sync\` takes the client's changes and returns what it has missed.
@@ -107,7 +108,8 @@ export const historyEntry = (number, fields = {}) => ({
   action: 'advance',
   note: '',
   review: null,
-  findings: null,
+  findings: [],
+  evidence: NO_EVIDENCE,
   outcome: 'received',
   ...fields,
 });

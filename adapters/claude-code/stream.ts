@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 export const STREAM_FLAGS = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 
 /** `client_composed` keeps `@/some/file` and a leading `/` in the text from being acted on. */
-export const userMessage = (content: string): string =>
+export const userMessage = (content: string | object[]): string =>
   `${JSON.stringify({ type: 'user', client_composed: true, message: { role: 'user', content } })}\n`;
 
 const maybe = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);

@@ -1,6 +1,6 @@
 import { unheard } from '../../shared/notes';
 import type { AgentRecord, Decision } from '../../shared/records';
-import type { Verdict } from '../../shared/verdict';
+import { findingsText, type Verdict } from '../../shared/verdict';
 import type { StateFolder } from '../../state/folder';
 import { runningApp } from '../../state/presence';
 import { outcomeOf, stoppedMessage, type Outcome } from './context';
@@ -48,7 +48,7 @@ export function gateOutcome(folder: StateFolder, record: AgentRecord, decision: 
     note: [decision?.note, decision?.failures].filter(Boolean).join('\n\n') || null,
     verdict: decision?.review?.verdict ?? null,
     verdict_notes: decision?.review?.notes ?? null,
-    findings: decision?.findings?.text ?? null,
+    findings: findingsText(decision?.findings ?? []) || null,
     app_running: appRunning,
   };
 }

@@ -1,3 +1,4 @@
+import { budgetWords } from '../../shared/review-budget';
 import type { Card, GateView } from '../../shared/card';
 import { payerWords } from '../../shared/payer';
 import { NEED_WORDS, type Need } from '../../shared/supervision/needs';
@@ -71,7 +72,12 @@ function GateActions({ card, gate }: { card: Card; gate: GateView }) {
             <DecideButton agentId={card.id} aria-label="Research more" onPress={() => openAsk(card, 'research')}>
               {long || job ? 'Research' : 'Research more'}
             </DecideButton>
-            <DecideButton agentId={card.id} aria-label="Review by agent" onPress={() => ask(card, 'review')}>
+            <DecideButton
+              agentId={card.id}
+              aria-label="Review by agent"
+              title={`Takes ${budgetWords()}`}
+              onPress={() => ask(card, 'review')}
+            >
               {long || job ? 'Review' : 'Review by agent'}
             </DecideButton>
           </>

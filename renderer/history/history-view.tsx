@@ -54,14 +54,19 @@ function Entry({ entry, onBack }: { entry: HistoryEntry; onBack(): void }) {
         </div>
         {entry.review && <ReviewBox review={entry.review} />}
         {evidenceText(entry.evidence) && <EvidenceView agentId="" evidence={entry.evidence} gate={null} />}
-        {entry.findings && (
-          <section className="box">
+        {entry.findings.length > 0 && (
+          <section>
             <h3>Research</h3>
             <FindingsBox findings={entry.findings} />
           </section>
         )}
         {value && current && !isMessage && (
-          <StageView work={value} source={{ of: 'history', agentId: '', hash: entry.hash }} sentNote={entry.note} />
+          <StageView
+            work={value}
+            source={{ of: 'history', agentId: '', hash: entry.hash }}
+            sentNote={entry.note}
+            review={entry.review}
+          />
         )}
       </div>
     </>

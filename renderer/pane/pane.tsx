@@ -18,7 +18,7 @@ import { Grants } from './grants';
 import { Markdown } from './markdown';
 import { Output } from './output';
 import { RequestBox } from './permission-request';
-import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
+import { FindingsBox, Gist, ReviewBox, ReviewUnderWay, StageView } from './sections';
 
 function RedoChanges({ agentId, content }: { agentId: string; content: PaneContent }) {
   const { value, error } = useReply('readRedoDiff', { agentId }, content.hash);
@@ -58,7 +58,9 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   const passages = usePassageDrafts(card, content);
   const panels = {
     Output: 'output' in work ? <Output work={work} {...passages} /> : <p className="muted">{work.problem}</p>,
-    Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
+    Code: (gate ? gate.code : connected && card.state !== 'done') && (
+      <CodeReview source={source} sentNote={sentBack} review={content.review} />
+    ),
     Checks: content.evidence && (
       <EvidenceView
         agentId={card.id}
@@ -68,7 +70,7 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
     ),
     Files: 'files' in work && hasFiles(work.files) && <FileList files={work.files} />,
     Changes: sentBack !== null && card.gate && <RedoChanges agentId={card.id} content={content} />,
-    Research: findings && <FindingsBox findings={findings} />,
+    Research: findings.length > 0 && <FindingsBox findings={findings} />,
     Activity: card.connected && <Activity card={card} />,
     Rules: content.grants.length > 0 && <Grants agentId={card.id} grants={content.grants} />,
     Earlier: stage > 1 && <EarlierStages agentId={card.id} before={stage} />,
@@ -76,11 +78,11 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
   type Tab = keyof typeof panels;
   const tabs = (Object.keys(panels) as Tab[]).filter((name) => panels[name]);
   // The operator asked for the findings, so they come up when they arrive.
-  const [choice, setChoice] = useState<{ tab: Tab; findings: string | undefined } | null>(null);
+  const [choice, setChoice] = useState<{ tab: Tab; findings: number } | null>(null);
   const wanted =
-    choice && choice.findings === findings?.text
+    choice && choice.findings === findings.length
       ? choice.tab
-      : findings
+      : findings.length
         ? 'Research'
         : 'problem' in work && !card.gate
           ? 'Activity'
@@ -94,7 +96,7 @@ function Tabs({ card, content }: { card: Card; content: PaneContent }) {
             key={name}
             role="tab"
             aria-selected={name === tab}
-            onClick={() => setChoice({ tab: name, findings: findings?.text })}
+            onClick={() => setChoice({ tab: name, findings: findings.length })}
           >
             {name}
           </button>
@@ -155,6 +157,7 @@ function Loaded({ card }: { card: Card }) {
         {content?.requests.map((request) => (
           <RequestBox key={request.id} card={card} request={request} />
         ))}
+        {gate && <ReviewUnderWay gate={gate} />}
         {content?.review && <ReviewBox review={content.review} />}
         {content?.check && (
           <p className="box">

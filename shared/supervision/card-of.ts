@@ -75,7 +75,7 @@ function gateView({ agent, now }: Situation, gate: Gate, { output, code, jobQueu
     answers: answersFor(agent),
     verdict: gate.review?.verdict ?? null,
     gist: clip(oneLine((gate.review?.notes ?? output?.summary ?? '').slice(0, 2 * GIST_CHARS)), GIST_CHARS),
-    hasFindings: gate.findings !== null,
+    hasFindings: gate.findings.length > 0,
     code,
     attachments: output?.attachments ?? 0,
     checks: gate.evidence.checks.map(({ command, state }) => ({ command, state })),

@@ -44,7 +44,7 @@ export const plainEntry = (row: Row, id: string, at: number): HistoryEntry => ({
   action: null,
   note: '',
   review: null,
-  findings: null,
+  findings: [],
   evidence: NO_EVIDENCE,
   outcome: 'sent',
 });

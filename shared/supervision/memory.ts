@@ -8,7 +8,7 @@ import { noteSchema } from '../notes';
 import { decisionSchema, decisionToTwo, tokenSchema } from '../records';
 import { queueEntrySchema, rowSchema } from '../row';
 import { isObject } from '../validation';
-import { findingsSchema, reviewSchema } from '../verdict';
+import { findingsSchema, findingsToTwo, reviewSchema } from '../verdict';
 
 const jobSchema = z.object({
   id: tokenSchema,
@@ -43,7 +43,7 @@ const gateSchema = z.object({
   modified: z.number(),
   openedAt: z.number(),
   review: z.nullable(reviewSchema),
-  findings: z.nullable(findingsSchema),
+  findings: z.array(findingsSchema),
   evidence: evidenceSchema,
   job: z.nullable(jobSchema),
   /** A job has been asked for here, so review on arrival leaves the gate alone. */
@@ -115,6 +115,7 @@ export const MEMORY_FORMAT = format(
       gate: isObject(gate)
         ? {
             ...gate,
+            ...findingsToTwo(gate),
             evidence: NO_EVIDENCE,
             decision: isObject(gate.decision) ? decisionToTwo(gate.decision) : gate.decision,
           }

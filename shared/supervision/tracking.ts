@@ -73,7 +73,7 @@ export const newGate = (id: string, row: Row, { hash, modified }: OutputStamp, n
   modified,
   openedAt: now,
   review: null,
-  findings: null,
+  findings: [],
   evidence: NO_EVIDENCE,
   job: null,
   attended: false,
