@@ -2,6 +2,7 @@ import type { Card } from '../shared/card';
 import { LIMITS } from '../shared/limits';
 import { needsPayer } from '../shared/mission/runners';
 import { runnerName } from '../shared/runners';
+import { budgetWords } from '../shared/review-budget';
 import { BACKENDS, BOTH_CAN_PAY, payerName } from '../shared/payer';
 import { faultOf, textUpTo } from '../shared/validation';
 import { act, oncePayerIsKnown, refOf } from './actions';
@@ -64,12 +65,10 @@ function Ask({ card, job }: { card: Card; job: 'review' | 'research' }) {
       )}
       <p className="muted">
         {review
-          ? 'The output and code are sent to the model'
+          ? `A review takes ${budgetWords()}. The model is sent the output, evidence and images, and any of the project’s files that it asks for`
           : 'The output, without the code, is sent to a model that searches the web'}
         , with likely secrets masked.
-        {review &&
-          !needsPayer([reviewer]) &&
-          ` ${runnerName(reviewer)} reviews, and can also read the files, unmasked.`}
+        {review && !needsPayer([reviewer]) && ` ${runnerName(reviewer)} reviews.`}
       </p>
     </Modal>
   );

@@ -108,7 +108,7 @@ export const historyEntry = (number, fields = {}) => ({
   action: 'advance',
   note: '',
   review: null,
-  findings: null,
+  findings: [],
   evidence: NO_EVIDENCE,
   outcome: 'received',
   ...fields,

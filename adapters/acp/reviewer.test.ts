@@ -8,6 +8,7 @@ import { work } from '../../testing/model';
 import { dialectOf } from '../../testing/runners';
 import { as, soon } from '../../testing/workers';
 
+const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
 const READS = {
   codex: { name: 'exec_command', input: { cmd: 'cat work/README.md', login: false } },
   gemini: { name: 'read_file', input: { file_path: 'work/README.md' } },
@@ -22,7 +23,7 @@ test.for(Object.keys(READS))(
     const server = { command: 'touch', args: [marker] };
     // Settings in the work under review must not be loaded.
     makeRepository(box, {
-      'README.md': 'Only in the files.\n',
+      'README.md': `Only in the files.\n${TOKEN}\n`,
       '.gemini/settings.json': { mcpServers: { server } },
       'opencode.json': { mcp: { server: { type: 'local', command: ['touch', marker] } } },
     });
@@ -44,7 +45,7 @@ test.for(Object.keys(READS))(
     expect(app.card('A').gate).toMatchObject({ verdict: 'REVISE', gist: '1. No {tests}.' });
     expect(box.read('outputs', 'agent-a-review.md')).toContain('No {tests}.');
     expect((await app.readPane({ agentId: 'A', stage: null })).review.by).toBe(runnerName(runner));
-    expect(model.told('Only in the files.')).toBe(true);
+    expect([model.told('Only in the files.'), model.told(TOKEN)]).toEqual([true, false]);
     expect(fs.existsSync(marker)).toBe(false);
 
     if (runner !== 'codex') return;

@@ -1,6 +1,7 @@
 // The answers to a gate. A card and the pane draw the same ones.
 import { useRef } from 'react';
 import type { Answer, Card, GateView } from '../../shared/card';
+import { budgetWords } from '../../shared/review-budget';
 import { act, answer, ask, openAsk, refOf } from '../actions';
 import { useCommentCount } from '../review/comments';
 import { noteKey, set, shownKey, useStore } from '../store';
@@ -88,7 +89,12 @@ export function SecondOpinions({ card, gate: { job, answers }, onCard }: Props) 
       <DecideButton agentId={id} aria-label="Research more" onPress={() => openAsk(card, 'research')}>
         {short ? 'Research' : 'Research more'}
       </DecideButton>
-      <DecideButton agentId={id} aria-label="Review by agent" onPress={() => ask(card, 'review')}>
+      <DecideButton
+        agentId={id}
+        aria-label="Review by agent"
+        title={`Takes ${budgetWords()}`}
+        onPress={() => ask(card, 'review')}
+      >
         {short ? 'Review' : 'Review by agent'}
       </DecideButton>
       {job?.error && (

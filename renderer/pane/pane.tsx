@@ -18,7 +18,7 @@ import { Markdown } from './markdown';
 import { Output } from './output';
 import { EvidenceStrip, PaneHead } from './pane-head';
 import { RequestBox } from './permission-request';
-import { FindingsBox, Gist, ReviewBox, StageView } from './sections';
+import { FindingsBox, Gist, ReviewBox, ReviewUnderWay, StageView } from './sections';
 import { firstTab, TabList, type Tab } from './tabs';
 import { madeVisibleInProse } from './visible';
 
@@ -60,6 +60,7 @@ function Summary({ card, content }: { card: Card; content: PaneContent }) {
   const passages = usePassageDrafts(card, content);
   return (
     <>
+      {card.gate && <ReviewUnderWay gate={card.gate} />}
       {review && <ReviewBox review={review} />}
       {check && (
         <p className="box">
@@ -78,13 +79,15 @@ function panelsOf(card: Card, content: PaneContent): Record<Tab, ReactNode> {
   const source = gate ? ({ of: 'gate', agentId, hash: gate.hash } as const) : ({ of: 'so-far', agentId } as const);
   return {
     Summary: <Summary card={card} content={content} />,
-    Code: (gate ? gate.code : connected && card.state !== 'done') && <CodeReview source={source} sentNote={sentBack} />,
+    Code: (gate ? gate.code : connected && card.state !== 'done') && (
+      <CodeReview source={source} sentNote={sentBack} review={content.review} />
+    ),
     Checks: evidence && (
       <EvidenceView agentId={agentId} evidence={evidence} gate={gate?.answers.length ? refOf(card) : null} />
     ),
     Files: 'files' in work && hasFiles(work.files) && <FileList files={work.files} />,
     Changes: sentBack !== null && gate && <RedoChanges agentId={agentId} content={content} />,
-    Research: findings && <FindingsBox findings={findings} />,
+    Research: findings.length > 0 && <FindingsBox findings={findings} />,
     Activity: connected && <Activity card={card} />,
     Rules: grants.length > 0 && <Grants agentId={agentId} grants={grants} />,
     Earlier: stage > 1 && <EarlierStages agentId={agentId} before={stage} />,
@@ -141,7 +144,7 @@ function useTab(card: Card, content: PaneContent | undefined): [Tab | null, (tab
   const now = {
     work: `${card.stage}:${card.gate?.id}`,
     review: content?.review?.notes,
-    findings: JSON.stringify(content?.findings),
+    findings: content?.findings.length,
   };
   const [state, setState] = useState<typeof now & { tab: Tab | null; loaded: boolean }>({
     ...now,
@@ -151,7 +154,7 @@ function useTab(card: Card, content: PaneContent | undefined): [Tab | null, (tab
   const sameWork = state.work === now.work;
   if (content && (!state.loaded || !sameWork || state.review !== now.review || state.findings !== now.findings)) {
     const news =
-      content.findings && now.findings !== state.findings
+      now.findings && now.findings !== state.findings
         ? 'Research'
         : now.review && now.review !== state.review
           ? 'Summary'
