@@ -42,7 +42,7 @@ function Log({ text, state }: { text: string; state: Check['state'] }) {
       </pre>
       {(focus > reach || lines.length > focus + reach) && (
         <p>
-          <button className="link" onClick={() => setReach(reach * 4)}>
+          <button type="button" className="link" onClick={() => setReach(reach * 4)}>
             Show more of the log
           </button>
         </p>
@@ -71,7 +71,7 @@ function CheckBox({ agentId, check }: { agentId: string; check: Check }) {
         <span className={TONES[check.state]}>
           {checkWords(check)}{' '}
           {check.log && (
-            <button className="link" aria-expanded={open} onClick={() => setChosen(!open)}>
+            <button type="button" className="link" aria-expanded={open} onClick={() => setChosen(!open)}>
               {open ? 'Hide log' : 'Show log'}
             </button>
           )}
@@ -121,11 +121,11 @@ export function EvidenceView({
       {points.map((text) => (
         <p key={text}>{madeVisible(text)}</p>
       ))}
-      <h3>Commands that the agent ran in this stage</h3>
+      {(commands || gate) && <h3>Commands that the agent ran in this stage</h3>}
       {commands?.map((step, at) => (
         <CommandStep key={at} step={step} />
       ))}
-      {!commands?.length && (
+      {(commands || gate) && !commands?.length && (
         <p className="muted">{commands ? 'None.' : 'They cannot be seen, as no AgenticOS hooks run in its session.'}</p>
       )}
     </div>

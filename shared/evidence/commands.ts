@@ -12,6 +12,8 @@ export interface Probe {
   narrowed: string;
   /** The line's exit code is that of a later command. */
   masked: boolean;
+  /** A later command of the line may change files. */
+  editsAfter: boolean;
 }
 
 const TOOLS: Record<Purpose, RegExp> = {
@@ -41,7 +43,7 @@ const programOf = (word: string): string => word.toLowerCase().replace(/^.*[\\/]
 const purposeIn = (table: Record<Purpose, RegExp>, word: string): Purpose | undefined =>
   (Object.keys(table) as Purpose[]).find((purpose) => table[purpose].test(word));
 
-function probeOf(all: string[]): Omit<Probe, 'masked'> | null {
+function probeOf(all: string[]): Omit<Probe, 'masked' | 'editsAfter'> | null {
   const from = all.findIndex((word) => !WRAPPER.test(word));
   const [first = '', ...rest] = from < 0 ? [] : all.slice(from);
   const program = programOf(first);
@@ -85,6 +87,9 @@ function probeOf(all: string[]): Omit<Probe, 'masked'> | null {
 const NOT_WORDS = /<<-? ?['"]?(\w+)['"]?([^\n]*)\n[^]*?\n\s*\1\b|\d?>>? ?&?[^\s;|&)]+/g;
 const PIECES = /(&&|\|\||[;|\n&])|((?:'[^']*'|"[^"]*"|[^\s;|&()'"])+)/g;
 
+const EDITS =
+  /\b(sed|perl) [^;&|]*-\w*i|\b(rm|mv|cp|patch) |\bgit (checkout|restore|stash|apply|reset|revert)\b|--(write|fix)\b|\b(fmt|format)\b|\b(echo|cat|printf)\b[^;&|]*>/;
+
 /** Unlike `plainCommands`, this makes what it can of any line. */
 export function probesIn(line: string): Probe[] {
   const parts = [{ words: [] as string[], then: '' }];
@@ -99,8 +104,9 @@ export function probesIn(line: string): Probe[] {
     const masked = commands.slice(at, -1).some(({ then }) => hides(then)) || commands.at(-1)?.then === '&';
     const inner =
       INTERPRETERS.test(programOf(words[0] ?? '')) && /sh$/.test(words[0] ?? '') && /^-\w*c$/.test(words[1] ?? '');
+    const editsAfter = EDITS.test(line.split(words.join(' ')).slice(1).at(-1) ?? '');
     if (inner) return probesIn(words[2] ?? '').map((probe) => ({ ...probe, masked: masked || probe.masked }));
     const probe = probeOf(words);
-    return probe ? [{ ...probe, masked }] : [];
+    return probe ? [{ ...probe, masked, editsAfter }] : [];
   });
 }

@@ -64,9 +64,14 @@ export const queuedCheck = (command: string): Check => ({
 });
 
 export const isUnfinished = ({ state }: Pick<Check, 'state'>): boolean => state === 'queued' || state === 'running';
-export const checksAreRunning = ({ checks }: Evidence): boolean => checks.some(isUnfinished);
-export const checksHavePassed = ({ checks }: Evidence): boolean => checks.every(({ state }) => state === 'passed');
-export const failedChecks = ({ checks }: Evidence): Check[] => checks.filter(({ state }) => state === 'failed');
+export const checksAreRunning = ({ checks }: Pick<Evidence, 'checks'>): boolean => checks.some(isUnfinished);
+export const checksHavePassed = ({ checks }: Pick<Evidence, 'checks'>): boolean =>
+  checks.every(({ state }) => state === 'passed');
+export const failedChecks = ({ checks }: Pick<Evidence, 'checks'>): Check[] =>
+  checks.filter(({ state }) => state === 'failed');
+
+export const withEnded = (checks: Check[]): Check[] =>
+  checks.map((check) => (isUnfinished(check) ? { ...check, state: 'cancelled' } : check));
 
 export function checkWords({ state, code, why, ms }: Check): string {
   if (state === 'failed') return `failed: ${why ?? `exit ${code}`}`;

@@ -47,6 +47,9 @@ test.for([
   ['I added a cache to the store and all 14 tests pass', 'test'],
   ['Tests: ✅. It compiles, and lint is clean.', 'test,build,lint'],
   ['I ran jest with no failures', 'test'],
+  ['I ran the tests to make sure that they pass', 'test'],
+  ['Everything is green', 'test'],
+  ['Run the tests to confirm that they pass', ''],
   ['The tests do not pass yet.', ''],
   ['Next I will make the tests pass.', ''],
   ["I couldn't get the build to succeed", ''],
@@ -119,6 +122,26 @@ test('only the last run counts, and a part does not stand for the whole', () => 
   expect(flags([['npm test', 1]], { checks: ['npm test'] })).toEqual([]);
   expect(flags([['npm test', 1]], { checks: ['npm run lint'] })).toEqual(failed);
 });
+
+test('a failure is put in doubt only by an edit and a pass since, and a wrong guess at the command is forgotten', () => {
+  const runs = [
+    ['npm test', 1],
+    ['npx jest', 0],
+  ];
+  expect(flags(runs)).toEqual(['npm test failed on its last run, with exit 1.']);
+  expect(flags(runs, { lastEdit: { at: 0.5, file: 'a.js' } })).toEqual([
+    'npm test failed before the last edit, and was not run again.',
+  ]);
+  const guess = ['pytest', 127, 'bash: pytest: command not found'];
+  expect([flags([guess]).length, flags([guess, ['npm test', 0]])]).toEqual([1, []]);
+});
+
+test.for([
+  ['npm test && sed -i s/a/b/ a.js', true],
+  ['git stash && npm test && git stash pop', true],
+  ['npm test && echo x >> a.js', true],
+  ['sed -i s/a/b/ a.js && npm test > out.log && git add -A', false],
+])('%j edits after its test: %j', ([line, wanted]) => expect(probesIn(line)[0].editsAfter).toBe(wanted));
 
 test("an earlier stage's run counts only for a claim, and only until the next edit", () => {
   const earlier = [['npm test', 0, '', 1]];

@@ -4,7 +4,7 @@ import { clip, oneLine } from '../text';
 import { claimsIn } from './claims';
 import { probesIn, type Probe, type Purpose } from './commands';
 import type { Flag, SeenCommand } from './evidence';
-import { looksGreen, looksRed, ranNoTests } from './log';
+import { looksGreen, looksRed, neverBegan, ranNoTests } from './log';
 
 const COMMANDS_KEPT = 60;
 const COMMAND_CHARS = 300;
@@ -25,7 +25,14 @@ type Run = Probe & { step: Step; ending: NonNullable<Step['ending']> };
 
 const SAYS: Record<Purpose, string> = { test: 'the tests pass', build: 'the build passes', lint: 'lint passes' };
 
-/** The last run of each command. A run of the whole takes the place of earlier runs of a part. */
+const isWrongGuess = ({ ending }: Run): boolean => ending.outcome === 'failed' && neverBegan(ending.output);
+
+const isRed = ({ masked, ending }: Run): boolean =>
+  masked
+    ? looksRed(ending.output) || (ending.outcome === 'failed' && !looksGreen(ending.output))
+    : ending.outcome === 'failed';
+
+/** The last run of each command. A run of the whole takes the place of earlier runs of a part, and of wrong guesses at the command. */
 function lastRuns(steps: Step[]): Run[] {
   let runs: Run[] = [];
   for (const step of steps) {
@@ -34,27 +41,35 @@ function lastRuns(steps: Step[]): Run[] {
     for (const probe of probesIn(step.text)) {
       const isSame = (run: Run): boolean => run.name === probe.name && run.narrowed === probe.narrowed;
       const replaces = (run: Run): boolean =>
-        isSame(run) || (run.purpose === probe.purpose && run.narrowed !== '' && probe.narrowed === '');
+        isSame(run) ||
+        (run.purpose === probe.purpose && probe.narrowed === '' && (run.narrowed !== '' || isWrongGuess(run)));
       runs = [...runs.filter((run) => !replaces(run)), { ...probe, step, ending }];
     }
   }
   return runs;
 }
 
-function flagOf({ step, ending, masked, purpose }: Run, { lastEdit }: Observed): Flag | null {
+function flagOf(run: Run, runs: Run[], { lastEdit }: Observed): Flag | null {
+  const { step, ending, masked, editsAfter, purpose } = run;
   const name = clip(oneLine(step.text), 60);
   const doubt = (text: string): Flag => ({ weight: 'doubt', text: `${name} ${text}.` });
-  const red = masked
-    ? looksRed(ending.output) || (ending.outcome === 'failed' && !looksGreen(ending.output))
-    : ending.outcome === 'failed';
-  if (red) {
+  if (isRed(run)) {
+    // The code has changed since, and another command, perhaps this one by another name, passes on it.
+    const passesSince = (other: Run): boolean =>
+      other.purpose === purpose &&
+      !other.narrowed &&
+      other.ending.outcome === 'ok' &&
+      !isRed(other) &&
+      other.ending.at >= (lastEdit?.at ?? 0);
+    if (lastEdit && lastEdit.at > ending.at && runs.some(passesSince))
+      return doubt('failed before the last edit, and was not run again');
     const how =
       ending.outcome !== 'failed' ? ', by what it printed' : ending.code === null ? '' : `, with exit ${ending.code}`;
     return { weight: 'failed', text: `${name} failed on its last run${how}.` };
   }
   if (ending.outcome === 'background' || ending.outcome === 'interrupted') return doubt('did not run to its end');
-  // An edit that the command itself made is no news to it, but one made while it ran in the background is.
-  const ranUntil = step.inBackground ? step.at : ending.at;
+  // An edit that the command itself made is no news to it, but one made while it ran in the background, or later in its line, is.
+  const ranUntil = step.inBackground || editsAfter ? step.at : ending.at;
   if (lastEdit && lastEdit.at > ranUntil) return doubt(`ran before the last edit, to ${lastEdit.file}`);
   if (purpose === 'test' && ranNoTests(ending.output)) return doubt('ran no tests');
   return masked && !looksGreen(ending.output) ? doubt('hides its own exit code') : null;
@@ -71,7 +86,7 @@ export function flagsOf(observed: Observed): Flag[] {
     );
   const ofRuns = runs
     .filter((run) => !isChecked(run) && (run.step.stage === observed.stage || claims.includes(run.purpose)))
-    .flatMap((run) => flagOf(run, observed) ?? []);
+    .flatMap((run) => flagOf(run, runs, observed) ?? []);
   const ofClaims = claims.flatMap((purpose): Flag[] => {
     // A check with a name of its own may do anything, and tests must build before they run.
     const unknown = observed.checks.some((command) => !probesIn(command).length);

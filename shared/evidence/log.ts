@@ -7,6 +7,11 @@ const GREEN =
 const EMPTY =
   /\bno tests? (?:files )?(?:found|ran|were found|to run)|\b0 passing|\bRan 0 tests|^[#ℹ] tests 0$|collected 0 items/im;
 
+const ABSENT =
+  /Missing script|Command ".*" not found|command not found|: not found$|No rule to make target|No module named '?(pytest|ruff|mypy)|is not recognized as/im;
+
+/** The script or program is not there, so nothing was tried. */
+export const neverBegan = (output: string): boolean => ABSENT.test(output);
 export const looksRed = (output: string): boolean => RED.test(output);
 export const looksGreen = (output: string): boolean => GREEN.test(output);
 export const ranNoTests = (output: string): boolean => EMPTY.test(output) && !/\b[1-9]\d* pass/.test(output);

@@ -34,16 +34,25 @@ export class CheckRunner {
   /** One after another, and all of them, since each says something of its own. Rejects only when `signal` does. */
   run({ commands, cwd, signal, onProgress }: CheckOrder): Promise<Check[]> {
     this.#queue.concurrency = this.#basics.settings().parallelChecks;
-    return this.#queue.add(async () => {
-      let checks = commands.map(queuedCheck);
-      for (const [at, queued] of checks.entries()) {
-        signal.throwIfAborted();
-        const running = { ...queued, state: 'running', log: `log-${newId()}` } as const;
-        onProgress((checks = checks.with(at, running)));
-        checks = checks.with(at, await this.#runOne(running, cwd, signal));
-      }
-      return checks;
-    });
+    // One that waits can leave at once. One that runs keeps its place until its processes are gone.
+    const waiting = new AbortController();
+    const leave = (): void => waiting.abort(signal.reason);
+    if (signal.aborted) leave();
+    signal.addEventListener('abort', leave);
+    return this.#queue.add(
+      async () => {
+        signal.removeEventListener('abort', leave);
+        let checks = commands.map(queuedCheck);
+        for (const [at, queued] of checks.entries()) {
+          signal.throwIfAborted();
+          const running = { ...queued, state: 'running', log: `log-${newId()}` } as const;
+          onProgress((checks = checks.with(at, running)));
+          checks = checks.with(at, await this.#runOne(running, cwd, signal));
+        }
+        return checks;
+      },
+      { signal: waiting.signal },
+    );
   }
 
   readLog(log: string): string {

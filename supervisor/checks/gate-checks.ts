@@ -33,7 +33,11 @@ export class GateChecks {
     const change = (agent: AtGate): void => agents.store.commit(withAgent(agents.memory, agent));
     const openGate = (click: GateRef): AtGate => atGate(agents.current(click.agentId), click);
     return {
-      cancelChecks: (click) => change(withChecksEnded(openGate(click))),
+      cancelChecks: (click) => {
+        change(withChecksEnded(openGate(click)));
+        // At once, or a rerun before the next step would be taken for this run.
+        this.#running.get(click.gateId)?.control.abort();
+      },
       rerunChecks(click) {
         const agent = openGate(click);
         const { evidence } = agent.gate;
