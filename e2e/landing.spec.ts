@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../testing/fixtures';
 import { startGithub } from '../testing/github';
-import { launchMission, makeRepository, oneGate, writeHook } from '../testing/mission';
+import { goesOn } from '../testing/goes-on';
+import { isRunning, launchMission, makeRepository, oneGate, writeHook } from '../testing/mission';
 import { aos, say, tool, work } from '../testing/model';
 import { until } from '../testing/sandbox';
 
@@ -42,13 +43,6 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
       aos('gate', work(id, `Added ${id}. Thanks @octocat, closes #1`)),
     ]);
   }
-  model.script('Why you were reopened', [
-    start('SEARCH'),
-    bash('cat routes.js'),
-    aos('gate', work('SEARCH', 'Too early')),
-    write('routes.js', 'home\ncart\nsearch\n'),
-    aos('gate', work('SEARCH', 'Kept both routes')),
-  ]);
   const app = await launch();
   const { page } = app;
   const dialog = page.getByRole('dialog');
@@ -117,9 +111,16 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
   });
 
   await test.step('the agent resolves it, and that comes back as a gate', async () => {
+    goesOn(model, 'You are SEARCH,', [
+      bash('cat routes.js'),
+      aos('gate', work('SEARCH', 'Too early')),
+      bash("printf 'home\\ncart\\nsearch\\n' > routes.js"),
+      aos('gate', work('SEARCH', 'Kept both routes')),
+    ]);
     await app.click('Ask the agent to resolve');
     await expect(member('SEARCH')).toContainText('at its gate');
-    const [, marked, early] = model.resultsOf('Why you were reopened');
+    expect(model.timesTold('You are SEARCH,', 'SEARCH conflicts in routes.js with CART')).toBe(1);
+    const [marked, early] = model.resultsOf('You are SEARCH,').slice(-3);
     expect([marked, early]).toEqual(
       [/<<<<<<<.*cart.*search/s, /Conflict markers are still/].map(expect.stringMatching),
     );
@@ -257,4 +258,70 @@ test('a kill in mid-merge changes nothing, and the merge can be made afterwards'
   await merge();
   await expect.poll(() => git('log', '--format=%s')).toBe('Task of API\nStart');
   expect(git('worktree', 'list')).not.toContain('landing-');
+});
+
+test('checks are named at launch, and a failure on the combined code stops the merge', async ({ box, launch }) => {
+  const git = makeRepository(box, {
+    'check.sh':
+      'echo "ok 1 - starts"\nwhile [ -e "$HOME/hold" ]; do sleep 0.1; done\n[ -e a ] && [ -e b ] || exit 0\necho "not ok 2 - a and b clash"\nexit 1\n',
+  });
+  const app = await launch();
+  const dialog = app.page.getByRole('dialog');
+  const agents = ['A', 'B'].map((id) => oneGate(id, { stages: [{ label: 'Drafting', run: 'sh check.sh' }] }));
+  const review = () => expect(dialog).toContainText('Checked at a gate with: sh check.sh');
+  await launchMission(app, box, { name: 'Pair', worktree: true, agents }, { ownTerminals: true, review });
+  await app.click('Agents');
+  for (const id of ['A', 'B']) {
+    await until(async () => (await box.verb(['start', id])).status);
+    const { folder } = JSON.parse(box.read(`private/plans/agent-${id.toLowerCase()}.json`));
+    box.write(path.join(folder, id.toLowerCase()), 'new\n');
+    await box.gate(id);
+    await expect(app.card(id)).toContainText('needs you');
+    await app.press(id, 'Proceed');
+  }
+  await app.click('Missions');
+  await app.click('Merge…');
+  await expect(dialog).toContainText('these checks run on the combined codesh check.sh');
+  const hold = box.write(path.join(box.home, 'hold'), '');
+  await app.click('Merge into main');
+  await expect(dialog.getByRole('log')).toContainText('ok 1 - starts');
+  await app.click('Stop');
+  await expect(dialog.getByRole('alert')).toContainText('The checks were cancelled');
+  fs.rmSync(hold);
+  await app.click('Merge after checking again');
+  await expect(dialog.locator('mark')).toHaveText('not ok 2 - a and b clash');
+  await expect(dialog.getByRole('button', { name: 'Ask B to resolve' })).toBeVisible();
+  await app.click('Cancel');
+  await expect(app.page.getByRole('group', { name: 'In the way of B' })).toContainText('a and b clash');
+  expect(git('log', '--format=%s')).toBe('Start');
+  await app.click('Merge…');
+  await app.click('Merge anyway');
+  await expect.poll(() => git('log', '--format=%s')).toBe('Task of B\nTask of A\nStart');
+  await expect(app.page.getByRole('group', { name: 'In the way of B' })).toHaveCount(0);
+  await app.click('History');
+  await expect(app.page.getByText('Merge anyway').first()).toBeVisible();
+});
+
+test('a kill of the app ends a running check, which then runs again', async ({ box, launch }) => {
+  test.skip(process.platform === 'win32', 'It finds the check with ps.');
+  const run = 'echo $$ > pid; echo began; until [ -e go ]; do sleep 0.1; done';
+  const pid = () => Number(fs.readFileSync(path.join(box.work, 'pid'), 'utf8'));
+  let app = await launch();
+  const agents = [oneGate('A', { stages: [{ label: 'Drafting', run }] })];
+  await launchMission(app, box, { name: 'Killed', agents }, { ownTerminals: true });
+  await until(async () => (await box.verb(['start', 'A'])).status);
+  await box.gate('A');
+  const first = await until(pid);
+  await app.kill();
+  await until(() => !isRunning(first));
+  app = await launch();
+  const second = await until(() => pid() !== first && pid());
+  await app.select('A');
+  await app.page.getByRole('tab', { name: 'Checks' }).click();
+  await expect(app.pane().getByRole('log')).toContainText('began');
+  await app.click('Cancel checks');
+  await until(() => !isRunning(second));
+  box.write(path.join(box.work, 'go'), '');
+  await app.click('Run again');
+  await expect(app.pane()).toContainText('passed in');
 });

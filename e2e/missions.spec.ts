@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../testing/fixtures';
+import { goesOn } from '../testing/goes-on';
 import { isRunning, launchMission, makeRepository, oneGate, workerPid } from '../testing/mission';
 import { aos, held, tool, work } from '../testing/model';
 import { row, sleep, until } from '../testing/sandbox';
@@ -108,17 +109,13 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
   });
 
   await test.step('a killed worker, and Continue', async () => {
-    model.script('Your outputs so far', [
-      start('AGENT-03'),
-      write('docs/guide.md', 'guide\n'),
-      aos('gate', work('AGENT-03', 'The guide')),
-    ]);
+    goesOn(model, as('AGENT-03'), [write('docs/guide.md', 'guide\n'), aos('gate', work('AGENT-03', 'The guide'))]);
     process.kill(workerPid(box, 'AGENT-03'), 'SIGKILL');
     await expect(app.card('AGENT-03')).toContainText(/WorkerEnded.*SIGKILL/);
     await app.press('AGENT-03', 'Continue');
     await app.click('Start worker');
     await expect(app.card('AGENT-03')).toContainText(/needs you.*2\/2/);
-    expect(model.requestsOf('Your outputs so far')[0].raw).toContain('The outline');
+    expect(model.requestsOf(as('AGENT-03')).at(-1).raw).toContain('The outline');
     await app.press('AGENT-03', 'Proceed');
   });
 
@@ -149,7 +146,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await app.click('Archive…');
     await app.click('Archive');
     await expect(page.getByText(/Archived\. Unmerged work was kept/)).toBeVisible();
-    await expect(page.getByRole('region', { name: 'Archives' })).toContainText(/Kept.*agent-01/);
+    await expect(page.getByRole('region', { name: 'Archives' })).toContainText(/agent-01 was kept because/);
     const [name] = fs.readdirSync(box.file('archive'));
     expect(fs.readdirSync(box.file('archive', name))).toEqual(
       expect.arrayContaining([
@@ -210,7 +207,6 @@ test('quitting asks first, a crash leaves no orphan, and the mission resumes at 
 }) => {
   let app = await launch();
   model.script(as('AGENT-01'), [start('AGENT-01'), aos('gate', work('AGENT-01', 'Draft'))]);
-  model.script('Your outputs so far', [start('AGENT-01'), aos('gate', { agent_id: 'AGENT-01' })]);
   await launchMission(app, box, { name: 'Solo', agents: [oneGate('AGENT-01')] });
   await expect(member(app, 'AGENT-01')).toContainText('at its gate');
   let worker = workerPid(box, 'AGENT-01');
@@ -231,8 +227,10 @@ test('quitting asks first, a crash leaves no orphan, and the mission resumes at 
     await app.click('Missions');
     await expect(app.page.getByText('■ paused')).toBeVisible();
     expect(model.requests).toHaveLength(requests);
+    goesOn(model, as('AGENT-01'), [aos('gate', { agent_id: 'AGENT-01' })]);
     await app.click('Resume');
-    await until(() => model.requests.length === requests + 2);
+    await until(() => model.requests.length === requests + 1);
+    await until(() => isRunning(JSON.parse(box.read('private/agents/agent-01.json')).gate.waiter.pid));
     worker = workerPid(box, 'AGENT-01');
   }
   await app.click('Agents');
@@ -282,19 +280,22 @@ test('mission run launches from a terminal; an error can be retried, and the cap
     name: 'Capped',
     workspace: 'work',
     budget_usd: 0.5,
-    agents: [oneGate('AGENT-01')],
+    agents: [oneGate('AGENT-01', { stages: [{ label: 'Drafting', run: 'npm test' }] })],
   });
   const { stderr, code } = await box.cli(['mission', 'run', file, '--yes']).done;
-  expect([code, stderr]).toEqual([0, `Workspace: ${box.work}\nPaid by your API key.\n`]);
+  expect([code, stderr]).toEqual([
+    0,
+    `Workspace: ${box.work}\nChecked at a gate with: npm test\nPaid by your API key.\n`,
+  ]);
   expect((await box.verb(['mission', 'run', file, '--yes'])).error).toContain(
     'AGENT-01 belongs to the mission "Capped"',
   );
   await expect(app.card('AGENT-01')).toContainText('ToolError: no network');
 
-  model.script('An earlier worker', [start('AGENT-01'), ...Array(9).fill(aos('status', {}))]);
+  goesOn(model, as('AGENT-01'), Array(9).fill(aos('status', {})));
   await app.press('AGENT-01', 'Retry');
   await app.click('Start worker');
-  await expect(app.card('AGENT-01')).toContainText('it reached its spending cap');
+  await expect(app.card('AGENT-01')).toContainText(/needs you.*Raise cap/);
   expect(model.requests.length).toBeLessThan(9);
 });
 

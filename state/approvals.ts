@@ -3,12 +3,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { NO_EVIDENCE } from '../shared/evidence/evidence';
 import { APPROVAL_FORMAT, type Approval } from '../shared/mission/approvals';
 import type { Assignment } from '../shared/mission/assignment';
 import { keyOf, stageRef } from '../shared/names';
 import { DECISION_FORMAT, objectIdSchema, tokenSchema, type AgentRecord } from '../shared/records';
 import { parseStageOutput } from '../shared/stage-output';
-import type { Review } from '../shared/verdict';
 import { readAssignment } from './assignments';
 import { StateFolder } from './folder';
 import { readOutput } from './outputs';
@@ -40,7 +40,7 @@ function summaryOf(folder: StateFolder, agentId: string, stage: number): string 
   }
 }
 
-type Approved = Pick<Approval, 'id' | 'agentId' | 'stage' | 'tree' | 'review' | 'carriedOver'>;
+type Approved = Pick<Approval, 'id' | 'agentId' | 'stage' | 'tree' | 'review' | 'evidence' | 'carriedOver'>;
 
 function write(folder: StateFolder, { missionId, worktree, stages }: Assignment, approved: Approved): void {
   if (!worktree) return;
@@ -59,12 +59,24 @@ function write(folder: StateFolder, { missionId, worktree, stages }: Assignment,
 }
 
 /** Call before the decision is written. */
-export function fileApproval(folder: StateFolder, { row, gate }: AgentRecord, review: Review | null): void {
+export function fileApproval(
+  folder: StateFolder,
+  { row, gate }: AgentRecord,
+  { review, evidence }: Pick<Approval, 'review' | 'evidence'>,
+): void {
   const { agent_id: agentId, stage } = row;
   const assignment = readAssignment(folder, agentId);
   if (!assignment || !gate?.snapshot || gate.snapshot.source?.outside) return;
   carryApprovalsOver(folder, agentId);
-  write(folder, assignment, { id: gate.id, agentId, stage, tree: gate.snapshot.tree, review, carriedOver: false });
+  write(folder, assignment, {
+    id: gate.id,
+    agentId,
+    stage,
+    tree: gate.snapshot.tree,
+    review,
+    evidence,
+    carriedOver: false,
+  });
 }
 
 const codeSchema = z.object({ stage: z.int(), commit: objectIdSchema });
@@ -92,6 +104,7 @@ export function carryApprovalsOver(folder: StateFolder, id: string): void {
       stage,
       tree: commit,
       review: null,
+      evidence: NO_EVIDENCE,
       carriedOver: true,
     });
   }

@@ -18,7 +18,7 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachment
   const part = (title: string, text: string | null | undefined, language?: string): string =>
     text ? `### ${title}\n\n${fenced(text, language)}\n\n` : '';
   return [
-    `## \`${entry.agentId.replace(/[`\n]/g, '')}\`, stage ${entry.stage}: ${decisionWords(entry)}\n\n`,
+    `## \`${entry.agentId.replace(/[`\n]/g, '')}\`, ${entry.outcome === 'landed' ? 'combined code' : `stage ${entry.stage}`}: ${decisionWords(entry)}\n\n`,
     `Opened ${timestamp(entry.openedAt)}. ${decisionWords(entry)}${aftermath(entry)}\n\n`,
     part('Task and stage', `${entry.task}\n${entry.label}`),
     part('Note', entry.note),

@@ -1,47 +1,18 @@
 // Merge and Create pull request: which branch, whose work, and the commits that will be made.
 import { useState } from 'react';
-import { LIMITS } from '../../shared/limits';
+import { checksAreRunning, checksHavePassed } from '../../shared/evidence/evidence';
 import { olderWork } from '../../shared/mission/inputs';
-import type { LandingChoice, LandingPreview } from '../../shared/mission/landing';
+import { runOf, type LandingChoice, type LandingPreview } from '../../shared/mission/landing';
 import type { MissionView } from '../../shared/mission/views';
 import { clip, messageOf, plural, someOf } from '../../shared/text';
 import { act, toast } from '../actions';
 import { call } from '../bridge';
-import { madeVisible } from '../pane/visible';
 import { setDraft, useStore } from '../store';
 import { Field, Toggle, typed } from '../ui/field';
 import { Modal } from '../ui/modal';
 import { useReply } from '../ui/use-reply';
-
-type Commit = LandingPreview['commits'][number];
-
-function CommitItem({ commit, message, onEdit }: { commit: Commit; message: string; onEdit(text: string): void }) {
-  const { agentId, stages, files, fileCount } = commit;
-  const name = `${agentId}, ${stages.length === 1 ? 'stage' : 'stages'} ${stages.join(', ')}`;
-  return (
-    <li>
-      <details>
-        <summary>
-          <strong>{name}</strong>{' '}
-          <span className="muted">
-            · {plural(fileCount, 'file')}: {someOf(files, 3)}
-          </span>
-        </summary>
-        <pre>
-          {madeVisible(files.join('\n'))}
-          {fileCount > files.length && `\nand ${fileCount - files.length} more`}
-        </pre>
-      </details>
-      <textarea
-        dir="auto"
-        aria-label={`Message for ${name}`}
-        maxLength={LIMITS.noteChars}
-        value={message}
-        onChange={({ target }) => onEdit(target.value)}
-      />
-    </li>
-  );
-}
+import { LandingChecks } from './landing-checks';
+import { CommitItem, type Commit } from './landing-commit';
 
 /** What the main button would do, and whether there is any of that to do. */
 function actionOf(preview: LandingPreview | undefined, merging: boolean, updating: boolean) {
@@ -82,11 +53,11 @@ export function LandingDialog({
     setTries(tries + 1);
   };
 
-  async function land({ branch, commits }: LandingPreview): Promise<void> {
+  async function land({ branch, commits }: LandingPreview, override?: string): Promise<void> {
     setState({ busy: true });
     try {
       const listed = commits.map((commit) => ({ key: commit.key, message: messageOfCommit(commit) }));
-      toast(await call('land', { ...choice, branch, commits: listed, title, putAway }));
+      toast(await call('land', { ...choice, branch, commits: listed, title, putAway, override }));
       onClose();
     } catch (failure) {
       setState({ error: messageOf(failure) });
@@ -98,6 +69,7 @@ export function LandingDialog({
   const blocker = error ?? preview?.blocker;
   const unfinished = mission.members.filter((member) => member.state !== 'done').map(({ agentId }) => agentId);
   const updating = Boolean(preview?.push?.pushed && mission.pullRequest);
+  const run = preview ? runOf(mission.checked, preview) : null;
   const { label, possible } = actionOf(preview, merging, updating);
   return (
     <Modal
@@ -105,7 +77,9 @@ export function LandingDialog({
       title={merging ? 'Merge the approved code' : updating ? 'Update the pull request' : 'Create a pull request'}
       onClose={() => (state.busy ? void act('cancelLanding', { missionId }) : onClose())}
       cancel={state.busy ? 'Stop' : 'Cancel'}
-      submit={label}
+      submit={
+        run && !state.busy && !checksHavePassed(run) ? `${merging ? 'Merge' : 'Push'} after checking again` : label
+      }
       onSubmit={() => preview && void land(preview)}
       disabled={state.busy || !current || !possible || Boolean(blocker)}
       error={state.error ?? blocker}
@@ -132,7 +106,7 @@ export function LandingDialog({
             </Field>
           </div>
           {!merging && !updating && (
-            <Field label="Title" hint="Its description is made of the stages' summaries and verdicts.">
+            <Field label="Title" hint="Its description is made of the stages' summaries, evidence and verdicts.">
               <input maxLength={250} {...typed(title, (text) => setDraft(`title:${missionId}`, text))} />
             </Field>
           )}
@@ -185,7 +159,24 @@ export function LandingDialog({
           )}
         </fieldset>
       )}
-      {state.busy && <p role="status">Making the commits, with your hooks and signing…</p>}
+      {preview && preview.checks.length > 0 && (
+        <LandingChecks
+          mission={mission}
+          preview={preview}
+          run={run}
+          busy={Boolean(state.busy)}
+          ready={current && !blocker}
+          onOverride={(tree) => void land(preview, tree)}
+          onHandedOver={onClose}
+        />
+      )}
+      {state.busy && (
+        <p role="status">
+          {run && checksAreRunning(run)
+            ? 'Checking the combined code…'
+            : 'Making the commits, with your hooks and signing…'}
+        </p>
+      )}
       {blocker && (
         <div className="buttons">
           <button type="button" onClick={checkAgain}>

@@ -67,7 +67,7 @@ function ByHandDialog({ missionId, obstacle, onClose }: Props & { onClose(): voi
   );
 }
 
-/** A conflict or a hook's complaint, with the ways to settle it. */
+/** A conflict, a hook's complaint or a failed check, with the ways to settle it. */
 export function ObstacleBox({ missionId, obstacle }: Props) {
   const { agentId, text, complaint, blocks, state } = obstacle;
   const [byHand, setByHand] = useState(false);

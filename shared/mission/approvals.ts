@@ -1,5 +1,6 @@
 // Approved code, and the order in which it applies. docs/landing.md has the rules.
 import * as z from 'zod/mini';
+import { evidenceSchema } from '../evidence/evidence';
 import { format } from '../format';
 import { keyOf, type Dependency } from '../names';
 import { objectIdSchema, tokenSchema } from '../records';
@@ -15,6 +16,7 @@ const approvalSchema = z.object({
   label: z.string(),
   summary: z.string(),
   review: z.nullable(reviewSchema),
+  evidence: evidenceSchema,
   /** The code that was shown, and the agent's worktree at the time. */
   tree: objectIdSchema,
   base: objectIdSchema,

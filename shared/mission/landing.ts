@@ -1,13 +1,16 @@
 // What the operator chooses and is shown when approved work lands, and the words that go with it.
 import * as z from 'zod/mini';
+import { evidenceSchema, NO_EVIDENCE, withEnded, type Evidence } from '../evidence/evidence';
+import { evidenceText } from '../evidence/wording';
 import { LIMITS } from '../limits';
-import { tokenSchema } from '../records';
+import { objectIdSchema, tokenSchema } from '../records';
 import { clip, fenced, oneLine, plural } from '../text';
 import { textUpTo } from '../validation';
 import type { Approval } from './approvals';
 import type { Mission, MissionAgent } from './schema';
 
 const SUBJECT_CHARS = 72;
+const EVIDENCE_CHARS = 2000;
 /** Marks a commit as holding a gate's code, wherever it is later rebased or picked to. */
 export const TRAILER = 'AgenticOS-Gate';
 
@@ -27,8 +30,32 @@ export const landingOrderSchema = z.extend(landingChoiceSchema, {
   commits: z.array(z.object({ key: z.string(), message: textUpTo(LIMITS.noteChars) })),
   /** For a pull request. */
   title: textUpTo(250),
+  /** The tree that the operator lands though its checks did not pass. */
+  override: z.optional(objectIdSchema),
 });
 export type LandingOrder = z.infer<typeof landingOrderSchema>;
+
+/** The last run of checks on combined code. */
+export const checkedSchema = z.extend(z.pick(evidenceSchema, { checks: true, changedAfter: true }), {
+  tree: objectIdSchema,
+});
+export type Checked = z.infer<typeof checkedSchema>;
+
+/** For a run that is over. */
+export const evidenceOf = ({ checks, changedAfter }: Checked): Evidence => ({
+  ...NO_EVIDENCE,
+  checks: withEnded(checks),
+  changedAfter,
+});
+
+/** That run, if it was of this very code and these commands. */
+export const runOf = (
+  checked: Checked | null,
+  { tree, checks }: Pick<LandingPreview, 'tree' | 'checks'>,
+): Checked | null =>
+  checked?.tree === tree && checked.checks.map(({ command }) => command).join('\0') === checks.join('\0')
+    ? checked
+    : null;
 
 /** Where a pull request's work is pushed. */
 export interface Push {
@@ -45,6 +72,9 @@ export interface LandingPreview {
   /** Each agent that has approved code, and why it does not land, if it does not. */
   agents: { agentId: string; note: string | null }[];
   commits: { key: string; agentId: string; stages: number[]; message: string; files: string[]; fileCount: number }[];
+  /** The combined code, and the commands that will check it first. */
+  tree: string | null;
+  checks: string[];
   hasConflict: boolean;
   /** One that the mission does not show yet. */
   hasNewConflict: boolean;
@@ -92,13 +122,25 @@ export function withTrailers(message: string, approvals: Approval[]): string {
   return `${text}\n${endsInTrailers ? '' : '\n'}${approvals.map(({ id }) => `${TRAILER}: ${id}\n`).join('')}`;
 }
 
-/** All that agents and models wrote is fenced, so it mentions nobody and closes no issue. */
-export function pullRequestBody(mission: Mission, approvals: Approval[]): string {
-  const sections = approvals.flatMap(({ agentId, stage, label, summary, review }) => [
+function evidencePart(title: string, evidence: Evidence): string[] {
+  const text = clip(evidenceText(evidence, { brief: true }), EVIDENCE_CHARS);
+  const anyway = evidence.checks.some(({ state }) => state !== 'passed');
+  return text
+    ? [`${title}${anyway ? ' **The operator went on though a check had not passed.**' : ''}`, fenced(text)]
+    : [];
+}
+
+/** All that agents, models and commands wrote is fenced, so it mentions nobody and closes no issue. */
+export function pullRequestBody(mission: Mission, approvals: Approval[], checked: Checked | null): string {
+  const sections = approvals.flatMap(({ agentId, stage, label, summary, review, evidence }) => [
     `### \`${agentId}\`, stage ${stage}`,
     fenced(`${label}\n\n${summary || 'The agent gave no summary.'}`),
+    ...evidencePart('What AgenticOS saw at the gate.', evidence),
     review ? `Review: **${review.verdict}**\n\n${fenced(`${review.notes}\n\nBy ${review.by}.`)}` : 'No review was run.',
   ]);
   const opening = `From a mission of ${plural(mission.agents.length, 'agent')} in AgenticOS. The operator approved each stage below. The summaries are the agents' own words.`;
-  return `${[opening, ...sections].join('\n\n')}\n`;
+  const combined = checked
+    ? ['### The combined code', ...evidencePart('Checked before the push.', evidenceOf(checked))]
+    : [];
+  return `${[opening, ...combined, ...sections].join('\n\n')}\n`;
 }

@@ -1,4 +1,4 @@
-// Why approved work could not be used: a conflict, or a commit hook's complaint. It stays until it is settled.
+// Why approved work could not be used: a conflict, a commit hook's complaint or a failed check. It stays until it is settled.
 import * as z from 'zod/mini';
 import { objectIdSchema, tokenSchema } from '../records';
 import { someOf } from '../text';
@@ -18,14 +18,18 @@ export const obstacleSchema = z.object({
   /** The agents whose work changed the same files. */
   others: z.array(z.string()),
   complaint: z.nullable(z.string()),
+  /** The checks whose output the complaint is, if it is not a hook's. */
+  failed: z.optional(z.array(z.string())),
   /** The agents that cannot start until it is settled. */
   blocks: z.array(z.string()),
 });
 export type Obstacle = z.infer<typeof obstacleSchema>;
 
-type Described = Pick<Obstacle, 'agentId' | 'target' | 'files' | 'others' | 'complaint'>;
+type Described = Pick<Obstacle, 'agentId' | 'target' | 'files' | 'others' | 'complaint' | 'failed'>;
 
-export function describeObstacle({ agentId, target, files, others, complaint }: Described): string {
+export function describeObstacle({ agentId, target, files, others, complaint, failed }: Described): string {
+  const beside = someOf([...others, ...(target ? [target] : [])]);
+  if (failed) return `${someOf(failed)} failed on the combined code: the work of ${agentId} with ${beside}.`;
   if (complaint !== null) return `A commit hook stopped the work of ${agentId}.`;
   const other = others.length ? others.join(' and ') : (target ?? 'the code that it was to be combined with');
   return `${agentId} conflicts in ${someOf(files)} with ${other}.`;

@@ -56,7 +56,7 @@ function summary(launch: Launch, members: MemberView[], kept: Kept, now: number)
     fenced(`${name}\n${workspace}\n${timestamp(launch.startedAt)} to ${timestamp(now)}`),
     ['| Agent | State | Stage | Cost |', '| --- | --- | --- | --- |', ...lines, `| Total | | | ${total} |`].join('\n'),
     ...(keptWords(kept).length ? ['Unmerged work was kept:', fenced(keptWords(kept).join('\n'))] : []),
-    '`mission.yaml` is the plan. `decisions.md` and `decisions.json` hold every gate with its content, verdict and decision. `decisions-attachments` has the attachments, if there were any. The other files are the outputs and activity logs.',
+    '`mission.yaml` is the plan. `decisions.md` and `decisions.json` hold every gate with its content, evidence, verdict and decision, and the checks of each landing. `decisions-attachments` has the attachments, if there were any. The other files are the outputs and activity logs.',
   ].join('\n\n')}\n`;
 }
 

@@ -11,6 +11,7 @@ import { checkMovable } from '../../system/git/branches';
 import { branchesOf, currentBranch } from '../../system/git/repository';
 import { filesBetween } from '../../system/git/trees';
 import { combine, type ApprovedCode, type Combination, type Conflict, type Step } from './combine';
+import { commandsFor } from './landing-checks';
 import { branchTarget, pullRequestTarget, staleWarning, type Target } from './landing-target';
 
 const FILES_LISTED = 200;
@@ -68,6 +69,8 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
     push: null,
     agents: withCode.map((agentId) => ({ agentId, note: null })),
     commits: [],
+    tree: null,
+    checks: [],
     hasConflict: false,
     hasNewConflict: false,
     warning: null,
@@ -88,6 +91,8 @@ export async function previewLanding(code: ApprovedCode, choice: LandingChoice):
       byGate: !choice.squash,
     });
     result = { target, combination };
+    preview.tree = combination.tree;
+    preview.checks = commandsFor(code, combination);
     preview.hasConflict = combination.conflicts.length > 0;
     preview.hasNewConflict = combination.conflicts.some((conflict) => !isRecorded(code, target, conflict));
     preview.warning = await staleWarning(git, target, combination.tree);

@@ -1,9 +1,12 @@
 // Lands approved work: new commits, then either the user's branch or a pull request.
 import path from 'node:path';
+import { checksHavePassed, failedChecks } from '../../shared/evidence/evidence';
+import { changedAfterWords } from '../../shared/evidence/wording';
 import { standing } from '../../shared/mission/approvals';
 import { setupOf } from '../../shared/mission/implied';
 import {
   pullRequestBody,
+  runOf,
   withTrailers,
   type LandingOrder,
   type LandingOutcome,
@@ -11,13 +14,13 @@ import {
 } from '../../shared/mission/landing';
 import type { Launch } from '../../shared/mission/launched';
 import { describeHeld, describeObstacle, type Obstacle } from '../../shared/mission/obstacles';
-import { oneLine, plural } from '../../shared/text';
+import { oneLine, plural, someOf } from '../../shared/text';
 import { landingBranch, worktreesOf } from '../../state/assignments';
 import { namesIn } from '../../state/read';
 import { maskSecrets } from '../../state/secrets';
 import { newId } from '../../state/write';
 import { advanceBranch } from '../../system/git/branches';
-import { HookComplaint, makeCommits } from '../../system/git/commits';
+import { HookComplaint, makeCommits, type Workbench } from '../../system/git/commits';
 import { Git } from '../../system/git/git';
 import { copyIncluded, lendToolFolders } from '../../system/git/ignored-files';
 import { openPullRequest, pushBranch } from '../../system/git/remotes';
@@ -25,19 +28,16 @@ import { branchesOf } from '../../system/git/repository';
 import { copySubmodules } from '../../system/git/submodules';
 import { removeWorktree } from '../../system/git/worktrees';
 import { runSetUp } from '../../system/processes/set-up';
-import type { ApprovedCode, Combination } from './combine';
+import type { Combination } from './combine';
+import { checkCombined, commandsFor, obstacleOfFailure, recordLanding, type CheckJob } from './landing-checks';
 import { keyOfStep, previewLanding } from './landing-preview';
 import type { Target } from './landing-target';
-import { Launches } from './launches';
 import { recordObstacle } from './obstacles';
 
 const WORKTREE_PREFIX = 'landing-';
 
-export interface LandingJob {
-  launches: Launches;
-  code: ApprovedCode;
+export interface LandingJob extends CheckJob {
   order: LandingOrder;
-  signal: AbortSignal;
 }
 
 /** A landing that was killed leaves its worktree and branch behind. */
@@ -53,11 +53,20 @@ const placeOfObstacle = ({ name, push }: Target): Pick<Obstacle, 'target' | 'pus
   pushTo: push && { remote: push.remote, head: push.head },
 });
 
-async function commitSteps(
-  { launches, code, order, signal }: LandingJob,
-  target: Target,
-  { steps, holds }: Combination,
-) {
+async function passChecks(job: LandingJob, target: Target, combination: Combination, bench: Workbench): Promise<void> {
+  if (job.order.override || !commandsFor(job.code, combination).length) return;
+  const failed = failedChecks(await checkCombined(job, combination, bench));
+  if (!failed.length) return;
+  const obstacle = await obstacleOfFailure(job.code, target, combination, failed);
+  if (obstacle) await recordObstacle(job.launches, job.code, { ...obstacle, ...placeOfObstacle(target) });
+  throw new Error(
+    `${someOf(failed.map(({ command }) => command))} failed on the combined code, so nothing was changed.`,
+  );
+}
+
+async function commitSteps(job: LandingJob, target: Target, combination: Combination) {
+  const { launches, code, order, signal } = job;
+  const { steps, holds } = combination;
   const { launch, repository } = code;
   const { git, prefix } = repository;
   const wanted = steps.map(({ tree, approvals, found }, at) => ({
@@ -76,7 +85,8 @@ async function commitSteps(
   }
   try {
     const branch = landingBranch(launch, target.push?.head ?? target.name, newId());
-    return await makeCommits(repository, { onto: target.tip, wanted, dir, branch, equip });
+    const inspect = (bench: Workbench) => passChecks(job, target, combination, bench);
+    return await makeCommits(repository, { onto: target.tip, wanted, dir, branch, equip, inspect });
   } catch (error) {
     const refused = error instanceof HookComplaint && steps[error.made.length];
     if (!refused) throw error;
@@ -101,10 +111,12 @@ async function commitSteps(
 async function requestPull({ launches, code, order, signal }: LandingJob, preview: LandingPreview, ids: string[]) {
   const { launch, repository, approvals } = code;
   const { remote = '', head = '' } = preview.push ?? {};
+  const { checked } = launches.get(launch.id);
   const body = maskSecrets(
     pullRequestBody(
       launch.mission,
       approvals.filter(({ id }) => ids.includes(id)),
+      checked?.tree === preview.tree ? checked : null,
     ),
   );
   const request = { remote, head, base: preview.branch, title: oneLine(order.title) || launch.mission.name, body };
@@ -130,10 +142,16 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
   const { steps, conflicts, held, holds } = combination;
   if (steps.map(keyOfStep).join() !== order.commits.map(({ key }) => key).join())
     throw new Error('What would land has changed since it was listed. Look again.');
+  const lastRun = () => runOf(launches.get(launch.id).checked, preview);
+  if (order.override && order.override !== lastRun()?.tree)
+    throw new Error('The combined code has changed since its checks ran. Look again.');
 
   const tip = (steps.length ? (await commitSteps(job, target, combination)).at(-1) : null) ?? target.tip;
   if (steps.length && preview.push) await pushBranch(repository.git, preview.push.remote, tip, preview.push.head);
   else if (steps.length) await advanceBranch(repository, preview.branch, target.tip, tip);
+
+  const checked = steps.length ? lastRun() : null;
+  if (checked) job.host.problems.attempt('save', () => recordLanding(job, combination, checked, target, tip));
 
   // An approval that was reworked never lands, so it must not keep its obstacle standing.
   const outstanding = standing(code.approvals).filter(({ id }) => !holds.includes(id));
@@ -160,7 +178,10 @@ export async function land(job: LandingJob): Promise<LandingOutcome> {
         next: null,
         pageToOpen: null,
       };
-  launches.change(launch.id, { notice: sentences(done, preview.warning, next) });
+  const verdict =
+    checked && (checksHavePassed(checked) ? 'Its checks passed.' : 'You went on though its checks had not passed.');
+  const caveat = checked?.changedAfter.length ? changedAfterWords(checked.changedAfter) : null;
+  launches.change(launch.id, { notice: sentences(done, verdict, caveat, preview.warning, next) });
   // `next` may end in an address, so it comes last.
-  return { message: sentences(done, behind, preview.warning, next), pageToOpen };
+  return { message: sentences(done, verdict, caveat, behind, preview.warning, next), pageToOpen };
 }

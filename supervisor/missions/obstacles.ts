@@ -97,7 +97,8 @@ export async function reopenOnObstacle(host: MissionHost, launches: Launches, co
       },
     });
   }
-  const label = obstacle.complaint === null ? 'Resolving a conflict' : 'Answering a commit hook';
+  const answering = obstacle.failed ? 'Mending a failed check' : 'Answering a commit hook';
+  const label = obstacle.complaint === null ? 'Resolving a conflict' : answering;
   await changeRecord(host.folder, agentId, (record) => record && reopen(record, label));
 }
 

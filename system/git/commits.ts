@@ -36,8 +36,20 @@ export interface Commits {
   dir: string;
   /** The name that hooks see. It is made and removed with the worktree. */
   branch: string;
-  /** Gives the checked-out worktree what hooks may need, such as installed packages. */
+  /** Gives the checked-out worktree what hooks and checks may need, such as installed packages. */
   equip(): Promise<void>;
+  /** Comes before any commit, and stops them all by throwing. */
+  inspect(bench: Workbench): Promise<void>;
+}
+
+/** The worktree, for looking at the last of the wanted trees. */
+export interface Workbench {
+  /** The workspace's place in it. */
+  cwd: string;
+  /** Fills and equips it, once. */
+  checkOut(): Promise<void>;
+  /** The tree's files that are no longer as it has them. */
+  edited(): Promise<string[]>;
 }
 
 async function editedSince(git: Git, tree: string): Promise<string[]> {
@@ -73,8 +85,8 @@ async function commitOne(git: Git, { tree, message }: WantedCommit, parent: stri
 
 /** Returns one commit for each wanted, on no branch yet. Each has exactly its tree. */
 export async function makeCommits(
-  { git }: Repository,
-  { onto, wanted, dir, branch, equip }: Commits,
+  { git, prefix }: Repository,
+  { onto, wanted, dir, branch, equip, inspect }: Commits,
 ): Promise<string[]> {
   // A relative hooks path, as husky sets it, names a folder that only the user's checkout has.
   const hooks = path.resolve(git.dir, await git.text(['rev-parse', '--git-path', 'hooks']));
@@ -86,10 +98,11 @@ export async function makeCommits(
   const there = git.with({ dir, config: [`core.hooksPath=${hooks}`], env: named ? {} : OUR_IDENTITY });
   try {
     await git.text(['worktree', 'add', '-q', '--no-track', '-b', branch, '--no-checkout', dir, onto]);
-    if (hasHooks) {
-      await there.text(['read-tree', '-u', '--reset', wanted.at(-1)?.tree ?? onto]);
-      await equip();
-    }
+    const last = wanted.at(-1)?.tree ?? onto;
+    let filled: Promise<void> | undefined;
+    const checkOut = () => (filled ??= there.text(['read-tree', '-u', '--reset', last]).then(equip));
+    await inspect({ cwd: path.join(dir, prefix), checkOut, edited: () => editedSince(there, last) });
+    if (hasHooks) await checkOut();
     const made: string[] = [];
     for (const each of wanted) {
       const { commit, complaint } = await commitOne(there, each, made.at(-1) ?? onto, hasHooks);
