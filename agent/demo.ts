@@ -1,7 +1,10 @@
-// Three scripted agents that go through the real operations. They call no model.
+// Scripted agents that go through the real operations. They call no model.
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../shared/text';
-import { DEMO_AGENTS, type DemoStage } from './demo-script';
+import { setUpProject, writeFiles } from './demo-project';
+import { DEMO_AGENTS, type DemoAgent, type DemoStage } from './demo-script';
 import { processRef } from '../state/processes';
 import { StateFolder } from '../state/folder';
 import type { Context } from './operations/context';
@@ -14,18 +17,20 @@ const WORK_MS = 1200;
 
 /** Returns false if the operator stopped the agent. */
 async function passGate(context: Context, request: DemoStage & { agent_id: string }): Promise<boolean> {
-  for (let { output } = request; ; await sleep(WORK_MS)) {
-    const { action, note, verdict_notes: notes } = await gate(context, { ...request, output });
+  for (let attempt = request; ; await sleep(WORK_MS)) {
+    writeFiles(context.self.cwd, attempt.files ?? {});
+    const { action, note, verdict_notes: notes } = await gate(context, attempt);
     if (action !== 'redo') return action !== 'stop';
     const asked = (notes ?? note ?? '').replace(/^/gm, '> ');
-    output = `${request.output}\n\n### Sent back\n\nA real agent would now act on these notes. This one is a script.\n\n${asked}`;
+    const output = `${request.output}\n\n### Sent back\n\nA real agent would now act on these notes. This one is a script.\n\n${asked}`;
+    attempt = { ...request, ...(request.mended ?? { output }) };
   }
 }
 
-async function play(
-  context: Context,
-  { id, domain, task, after, stages }: (typeof DEMO_AGENTS)[number],
-): Promise<void> {
+async function play(context: Context, agent: DemoAgent): Promise<void> {
+  const { id, domain, task, after, stages } = agent;
+  fs.mkdirSync(context.self.cwd, { recursive: true });
+  if (agent.project) await setUpProject(context, agent);
   await start(context, { agent_id: id, domain, task, total_stages: stages.length, label: stages[0]?.label });
   if (after) await wait(context, { agent_id: id, for: after });
   for (const [at, current] of stages.entries()) {
@@ -37,8 +42,10 @@ async function play(
   }
 }
 
-const context: Context = {
-  folder: new StateFolder(process.argv[2] ?? ''),
+const scratch = process.argv[2] ?? '';
+/** Each works in the scratch folder, so that no project of the user's is read, or has its checks run. */
+const contextOf = ({ place }: DemoAgent): Context => ({
+  folder: new StateFolder(scratch),
   self: {
     process: processRef(),
     lasting: true,
@@ -46,13 +53,14 @@ const context: Context = {
     host: null,
     caller: null,
     ended: false,
-    cwd: process.cwd(),
+    cwd: path.join(scratch, 'projects', place),
   },
   signal: new AbortController().signal,
   tell() {},
-};
+});
 process.once('disconnect', () => process.exit());
 for (const agent of DEMO_AGENTS) {
+  const context = contextOf(agent);
   play(context, agent).catch((error: unknown) =>
     fail(context, { agent_id: agent.id, message: messageOf(error) }).catch(() => {}),
   );

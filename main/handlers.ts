@@ -1,6 +1,7 @@
 // What each IPC verb does. Most are the supervisor's commands, passed on as they come.
 import { app, dialog } from 'electron';
 import { defaultConnection } from '../adapters/registry';
+import type { CopyRef } from '../shared/attachments';
 import type { Handlers } from '../shared/ipc';
 import { plural } from '../shared/text';
 import type { Supervisor } from '../supervisor/index';
@@ -24,6 +25,18 @@ function passedOn(application: Application): Commands {
     application.supervisorOf(request?.agentId ?? '').commands[name](request as never);
   const names = Object.keys(application.supervisor.commands) as (keyof Commands)[];
   return Object.fromEntries(names.map((name) => [name, pass(name)])) as unknown as Commands;
+}
+
+/** An attachment is named by its content, so whichever supervisor has it will do. */
+function holderOf(application: Application, copy: CopyRef): Commands {
+  const holds = ({ commands }: Supervisor): boolean => {
+    try {
+      return Boolean(commands.attachmentFile(copy));
+    } catch {
+      return false;
+    }
+  };
+  return (application.supervisors.find(holds) ?? application.supervisor).commands;
 }
 
 export function handlersFor(application: Application, { subscribe, applySettings }: Shell): Handlers {
@@ -65,7 +78,8 @@ export function handlersFor(application: Application, { subscribe, applySettings
 
     openLink: ({ url }) => openLink(url),
     openInEditor: async (request) => openInEditor(await commands.locateDiffFile(request), request.line),
-    showAttachment: (copy) => showInFolder(commands.attachmentFile(copy)),
+    readAttachment: (slice) => holderOf(application, slice).readAttachment(slice),
+    showAttachment: (copy) => showInFolder(holderOf(application, copy).attachmentFile(copy)),
     openLogs,
     quit: () => app.quit(),
   };
