@@ -63,6 +63,10 @@ export class Application {
     };
   }
 
+  get supervisors(): Supervisor[] {
+    return this.#demo ? [this.supervisor, this.#demo.supervisor] : [this.supervisor];
+  }
+
   supervisorOf(agentId: string): Supervisor {
     const isDemo = this.#shown.demo.has(keyOf(agentId)) && !this.#shown.real.has(keyOf(agentId));
     return (isDemo && this.#demo?.supervisor) || this.supervisor;

@@ -15,6 +15,8 @@ export const ACTIONS = {
   answer: 'Answered',
   message: 'Message',
   reopen: 'Reopened',
+  land: 'Merge',
+  'land-anyway': 'Merge anyway',
 };
 
 export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {
@@ -24,6 +26,7 @@ export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {
   replaced: 'the output changed',
   abandoned: 'closed without reaching the agent',
   skipped: 'the agent left without approval',
+  landed: 'the code is on the branch',
 };
 
 export const KIND_WORDS: Record<Kind, string> = {
@@ -61,7 +64,7 @@ export const outcomeWords = ({ action, outcome }: HistoryEntry): string =>
 
 /** Null where nobody waited for the operator, or still does. */
 export const timeWaited = (entry: HistoryEntry): string | null =>
-  ['message', 'rule'].includes(kindOf(entry)) || entry.outcome === 'open'
+  ['message', 'rule'].includes(kindOf(entry)) || entry.outcome === 'open' || entry.outcome === 'landed'
     ? null
     : duration((entry.decidedAt ?? entry.at) - entry.openedAt);
 
@@ -75,4 +78,6 @@ export function aftermath(entry: HistoryEntry): string {
 
 /** What it was about. */
 export const subjectOf = (entry: HistoryEntry): string =>
-  kindOf(entry) === 'gate' ? `${OTHER_WORDS.stage} ${entry.stage}: ${entry.label}` : entry.label;
+  kindOf(entry) === 'gate' && entry.outcome !== 'landed'
+    ? `${OTHER_WORDS.stage} ${entry.stage}: ${entry.label}`
+    : entry.label;

@@ -25,13 +25,27 @@ const entrySchema = z.object({
   openedAt: z.number(),
   decidedAt: z.nullable(z.number()),
   action: z.nullable(
-    z.enum(['advance', 'redo', 'stop', 'timeout', 'allow', 'grant', 'rule', 'deny', 'answer', 'message', 'reopen']),
+    z.enum([
+      'advance',
+      'redo',
+      'stop',
+      'timeout',
+      'allow',
+      'grant',
+      'rule',
+      'deny',
+      'answer',
+      'message',
+      'reopen',
+      'land',
+      'land-anyway',
+    ]),
   ),
   note: z.string(),
   review: z.nullable(reviewSchema),
   findings: z.nullable(findingsSchema),
   evidence: evidenceSchema,
-  outcome: z.enum(['open', 'sent', 'received', 'replaced', 'abandoned', 'skipped']),
+  outcome: z.enum(['open', 'sent', 'received', 'replaced', 'abandoned', 'skipped', 'landed']),
 });
 export type HistoryEntry = z.infer<typeof entrySchema>;
 

@@ -172,7 +172,7 @@ export class Agents {
     // A file agent's decision is delivered from memory, so memory is what must be on disk.
     if (decided.kind === 'file') return this.store.commit(withAgent(this.memory, decided), events);
     const record = this.recordOf(decided);
-    if (record?.gate?.snapshot && gate.decision.action === 'advance') fileApproval(folder, record, gate.review);
+    if (record?.gate?.snapshot && gate.decision.action === 'advance') fileApproval(folder, record, gate);
     // A connected agent acts on this file the moment it appears, whatever happens to memory.
     writePrivate(folder.decision(row.agent_id, gate.id), DECISION_FORMAT, gate.decision);
     this.store.put(decided, events);

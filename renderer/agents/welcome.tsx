@@ -16,7 +16,7 @@ export function Welcome() {
           <BusyButton className="primary" onPress={() => act('setDemo', { running: true })}>
             Run the demo
           </BusyButton>
-          <p>Three scripted agents. It needs no key.</p>
+          <p>Four scripted agents. It needs no key.</p>
         </div>
         <div>
           <BusyButton onPress={() => act('connect')}>Connect {DEFAULT_RUNNER.name}</BusyButton>

@@ -4,6 +4,7 @@ import { format } from '../format';
 import { ACCOUNTS, BACKENDS, type BackendName } from '../payer';
 import { objectIdSchema, tokenSchema } from '../records';
 import { slugOf } from '../text';
+import { checkedSchema } from './landing';
 import { memberSchema, seatsToMembers } from './members';
 import { obstacleSchema } from './obstacles';
 import { missionSchema, type Mission, type MissionAgent } from './schema';
@@ -40,6 +41,7 @@ const launchSchema = z.object({
   /** Approvals that the operator says a commit holds, having resolved their conflict by hand. */
   settled: z.array(z.object({ commit: objectIdSchema, approvals: z.array(tokenSchema) })),
   pullRequest: z.nullable(z.string()),
+  checked: z.nullable(checkedSchema),
 });
 export type Launch = z.infer<typeof launchSchema>;
 
@@ -51,6 +53,7 @@ export const LAUNCH_FORMAT = format(launchSchema, ({ base, ...rest }) => ({
   obstacles: [],
   settled: [],
   pullRequest: null,
+  checked: null,
 }));
 
 export const newLaunch = (id: string, mission: Mission, backend: BackendName | null, now: number): Launch => ({
@@ -74,6 +77,7 @@ export const newLaunch = (id: string, mission: Mission, backend: BackendName | n
   obstacles: [],
   settled: [],
   pullRequest: null,
+  checked: null,
 });
 
 /** Tells one launch of a mission from another, in the name of a folder or branch. */

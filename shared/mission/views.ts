@@ -1,5 +1,6 @@
 // What the window is told about missions.
 import type { Account, BackendName } from '../payer';
+import type { Checked } from './landing';
 import type { Obstacle } from './obstacles';
 
 export type MemberState =
@@ -27,7 +28,7 @@ export interface MemberView {
   error: string | null;
 }
 
-export interface ObstacleView extends Pick<Obstacle, 'target' | 'pushTo' | 'onto' | 'others'> {
+export interface ObstacleView extends Pick<Obstacle, 'target' | 'pushTo' | 'onto' | 'others' | 'failed'> {
   agentId: string;
   text: string;
   complaint: string | null;
@@ -49,6 +50,7 @@ export interface MissionView {
   state: 'running' | 'paused' | 'archiving';
   notice: string | null;
   pullRequest: string | null;
+  checked: Checked | null;
   hasApprovedCode: boolean;
   members: MemberView[];
   obstacles: ObstacleView[];

@@ -1,6 +1,6 @@
 // What the operator's clicks do to an agent's memory. Each throws a sentence for the operator when it refuses.
 import type { Answer, GateRef } from '../card';
-import { checksHavePassed, failedChecks, isUnfinished } from '../evidence/evidence';
+import { checksHavePassed, failedChecks, withEnded } from '../evidence/evidence';
 import { failureNote } from '../evidence/wording';
 import { findingsRef, stageRef } from '../names';
 import type { Decision } from '../records';
@@ -84,7 +84,7 @@ function signedByOperator(agent: AtGate, answer: Answer, note: string): Review |
 
 export const withChecksEnded = (agent: AtGate): AtGate =>
   withEvidence(agent, {
-    checks: agent.gate.evidence.checks.map((check) => (isUnfinished(check) ? { ...check, state: 'cancelled' } : check)),
+    checks: withEnded(agent.gate.evidence.checks),
   });
 
 export function settle(agent: AtGate, action: Decision['action'], note: string, now: number): AtGate {

@@ -30,7 +30,7 @@ export const gateEvent = (
 });
 
 /** For what is answered or said away from a gate. */
-export const plainEntry = (row: Row, id: string, at: number): HistoryEntry => ({
+export const plainEntry = (row: Pick<Row, 'agent_id' | 'task' | 'stage'>, id: string, at: number): HistoryEntry => ({
   type: 'gate',
   at,
   agentId: row.agent_id,

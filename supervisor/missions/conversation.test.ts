@@ -82,6 +82,7 @@ test('a question frees the place, outlasts the app, and its reply goes on from t
   expect(app.card('A')).toMatchObject({ state: 'needs-you', worker: 'resting', canMessage: true, error: null });
   expect(app.card('A').need).toMatchObject({ cause: 'question', text: 'Which database should I use?' });
   expect(told()).toEqual(['A asks a question', 'B needs you']);
+  expect(app.member('A').state).toBe('needs-you');
   const spent = app.member('A').costUsd;
   await app.quit();
 

@@ -186,7 +186,7 @@ export class Missions {
   land(order: LandingOrder): Promise<LandingOutcome> {
     return this.#withGit(order.missionId, async (signal) => {
       const code = await openApprovedCode(this.#launches, order.missionId, signal);
-      return land({ launches: this.#launches, code, order, signal });
+      return land({ host: this.#host, launches: this.#launches, code, order, signal });
     });
   }
 

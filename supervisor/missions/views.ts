@@ -36,7 +36,7 @@ export function membersOf(host: MissionHost, launches: Launches, { id, mission, 
     const member = members[at];
     if (!member) return [];
     const record = host.record(agent.id);
-    const situation = record && host.situation(agent.id);
+    const situation = record && host.situation(agent.id, member.state === 'resting' ? 'resting' : 'none');
     const assignment = host.assignment(agent.id);
     return {
       agentId: agent.id,
@@ -78,6 +78,7 @@ function obstacleView(host: MissionHost, launch: Launch, obstacle: Obstacle): Ob
     pushTo,
     onto,
     others,
+    failed: obstacle.failed,
     state: complete ? 'open' : isReopenedOn(obstacle, host.assignment(agentId)) ? 'resolving' : 'unfinished',
     branch: approvedBranch(launch, agentId),
   };
@@ -101,6 +102,7 @@ export function viewOf(
     state: state === 'paused' || state === 'archiving' ? state : 'running',
     notice,
     pullRequest,
+    checked: launch.checked,
     hasApprovedCode: launches.knownApprovals(id).length > 0,
     members: membersOf(host, launches, launch).map((each) => ({ ...each, note: noteOf(each.agentId) ?? each.note })),
     obstacles: launches.obstacles(id).map((obstacle) => obstacleView(host, launch, obstacle)),

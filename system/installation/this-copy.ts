@@ -37,7 +37,7 @@ export function writeShellShim(file: string, { command, args } = cliProgram(), g
 
 const localAppData = (): string => process.env.LOCALAPPDATA ?? path.join(os.homedir(), 'AppData', 'Local');
 
-function writeCmdShim(file: string, { command, args } = cliProgram(), guard = ''): void {
+export function writeCmdShim(file: string, { command, args } = cliProgram(), guard = ''): void {
   // cmd reads scripts in the console's code page, so a user name with accents must come from a variable.
   const quoted = (part: string): string => `"${part.replaceAll('%', '%%').replace(localAppData(), '%LOCALAPPDATA%')}"`;
   const call = [command, ...args].map(quoted).join(' ');
