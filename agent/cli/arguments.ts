@@ -99,7 +99,7 @@ const VERBS = {
     [new Option('--self-test', 'run one real gate, check and review instead; says the cost first'), YES],
     'Exits with 1 if a check fails.',
   ],
-  demo: ['', 'Open the app with three scripted agents', [], 'They use a scratch state folder and need no key.'],
+  demo: ['', 'Open the app with four scripted agents', [], 'They use a scratch state folder and need no key.'],
   connect: ['[RUNNER]', `Put our tools and hooks in ${DEFAULT_RUNNER.name}, or in another runner`, []],
   disconnect: ['[RUNNER]', 'Take them out again', []],
   task: [

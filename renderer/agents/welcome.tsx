@@ -20,7 +20,7 @@ export function Welcome() {
         </div>
         <div>
           <BusyButton onPress={() => act('setDemo', { running: true })}>Run the demo</BusyButton>
-          <p>Three scripted agents. It needs no key.</p>
+          <p>Four scripted agents. It needs no key.</p>
         </div>
         <div>
           <BusyButton onPress={() => act('connect', { runner: 'claude' })}>Connect {DEFAULT_RUNNER.name}</BusyButton>
