@@ -9,7 +9,7 @@ import { seedAgents } from '../testing/scene';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const overflows = (page) =>
   page.evaluate(() =>
-    [document.documentElement, ...document.querySelectorAll('.face, .face .buttons, .pane-body, .card-list, .top')]
+    [document.documentElement, ...document.querySelectorAll('.card, .card .buttons, .pane-body, .card-list, .top')]
       .filter((each) => each.scrollWidth > each.clientWidth + 1)
       .map((each) => each.className),
   );
@@ -62,13 +62,15 @@ test('1,000 agents can be scrolled, searched and filtered', async ({ box, launch
   expect(await cards.count()).toBeLessThan(30);
   await app.page.keyboard.press('w');
   await expect(app.card('AGENT-999')).toBeInViewport();
-  await expect(app.card('AGENT-997')).toBeVisible();
-  await app.click('Failed');
-  await expect(cards).toHaveText([/AGENT-7.*Boom/]);
+  await app.page.getByRole('region', { name: 'Agents' }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await expect(app.card('AGENT-998')).toBeVisible();
+  await app.click('Needs you');
+  await expect(cards).toHaveCount(2);
+  await expect(app.card('AGENT-999')).toBeInViewport();
+  await expect(app.card('AGENT-7')).toContainText('Boom');
   await app.click('All');
-  await app.click('game-dev');
+  await app.page.getByLabel('Search agents').fill('game-dev');
   await expect(cards).toHaveText([/AGENT-500/]);
-  await app.click('game-dev');
   await app.page.getByLabel('Search agents').fill('task agent-123');
   await expect(cards).toHaveText([/AGENT-123/]);
 });
@@ -122,15 +124,15 @@ test('a draft and the focus survive a new gate and hiding the window', async ({ 
 });
 
 test('a sub-agent goes under its parent, but nothing slides under the pointer', async ({ box, launch }) => {
-  const rows = seedAgents(box);
+  const rows = seedAgents(box, 0);
   const app = await launch();
-  await app.card('AGENT-03').hover();
-  const before = await app.card('AGENT-03').boundingBox();
+  await app.card('AGENT-02').hover();
+  const before = await app.card('AGENT-02').boundingBox();
   box.write('agents.json', [row('HELPER', { spawned_by: 'AGENT-01' }), ...rows.toReversed()]);
   await expect(app.card('HELPER')).toBeAttached();
-  expect(await app.card('AGENT-03').boundingBox()).toEqual(before);
+  expect(await app.card('AGENT-02').boundingBox()).toEqual(before);
   await app.page.getByRole('banner').hover();
-  await expect.poll(() => app.card('HELPER').boundingBox()).toEqual(before);
+  await expect.poll(async () => (await app.card('HELPER').boundingBox()).y).toBe(before.y);
 });
 
 test('Proceed anyway, Stop, and a review with a focus and another file', async ({ box, model, launch }) => {
@@ -144,7 +146,7 @@ test('Proceed anyway, Stop, and a review with a focus and another file', async (
   await app.page.getByLabel('Focus for the reviewer').fill('Only the error paths');
   await app.page.getByLabel('Another output file').selectOption('spec.md');
   await app.click('Start review');
-  await app.click('Proceed anyway');
+  await app.approve('AGENT-01', { name: 'Proceed anyway' });
   expect((await first.done).json).toMatchObject({ action: 'advance', verdict: 'REJECT', stage: 2 });
   expect(model.requests[0].raw).toMatch(/Work of AGENT-01.*The agreed spec.*Only the error paths/);
 
@@ -171,7 +173,7 @@ test('history keeps each gate through Dismiss and a restart, and searches and ex
   model.replies.push({ verdict: 'REVISE', notes: ['Missing wombat.'] });
   await app.press('AGENT-01', 'Review by agent');
   await app.page.getByLabel('Note').fill('Add the numbat too');
-  await app.press('AGENT-01', 'Proceed: redo stage');
+  await app.press('AGENT-01', 'Redo stage');
   await first.done;
   const second = await box.gate('AGENT-01', 'The final draft');
   await app.press('AGENT-01', /^Proceed$/);
@@ -234,7 +236,7 @@ test('settings are validated, saved and take effect; a damaged file is kept asid
   if (process.platform === 'linux') await page.getByLabel('Start at login').check();
   await app.click('Save settings');
   await expect(page.getByRole('banner')).toContainText('6 need you');
-  await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(27, 40, 56)');
+  await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(22, 33, 47)');
   expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toMatchObject({ version: 1, contextWindow: 150_000 });
   const aside = fs.readdirSync(path.dirname(file)).find((name) => name.startsWith('settings-damaged'));
   expect(fs.readFileSync(path.join(path.dirname(file), aside), 'utf8')).toContain('oops');

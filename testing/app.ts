@@ -21,6 +21,12 @@ export const pageHelpers = (app) => ({
   press: (id, name) => app.card(id).getByRole('button', { name }).click(),
   click: (name) => app.page.getByRole('button', { name, exact: true }).click(),
   select: (id) => app.card(id).getByRole('heading').click(),
+  /** Opens the gate first: until the pane has shown one that holds more than text, its card offers only "Proceed…". */
+  async approve(id, { name = 'Proceed', timeout = undefined } = {}) {
+    await app.card(id).getByRole('button', { name }).waitFor({ timeout });
+    await app.select(id);
+    await app.card(id).getByRole('button', { name, exact: true }).click();
+  },
 });
 
 export async function launchApp(box, { args = [], entry = ROOT, preload = null } = {}) {
