@@ -5,6 +5,7 @@ import { NO_INPUTS } from '../shared/mission/assignment';
 import { writeAssignment } from '../state/assignments';
 import { Git } from '../system/git/git';
 import { writeCmdScript, writeShellScript } from '../system/installation/scripts';
+import { cliProgram } from '../system/installation/this-copy';
 import type { DemoAgent } from './demo-script';
 import type { Context } from './operations/context';
 
@@ -14,7 +15,7 @@ export function writeFiles(dir: string, files: Record<string, string>): void {
 
 /** Returns the command that runs its tests. */
 function writeTestCommand(dir: string): string {
-  const program = { command: process.execPath, args: ['test.cjs'], env: {} };
+  const program = { ...cliProgram(), args: ['test.cjs'] };
   if (process.platform === 'win32') {
     writeCmdScript(path.join(dir, 'run-tests.cmd'), program);
     return '.\\run-tests.cmd';

@@ -84,7 +84,7 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
     model.replies.push({ verdict: 'PASS' });
     await app.press('CART', 'Review by agent');
     await expect(app.card('CART')).toContainText('PASS');
-    for (const id of ['CART', 'SEARCH']) await app.press(id, 'Proceed');
+    for (const id of ['CART', 'SEARCH']) await app.approve(id);
     expect(model.resultsOf('You are CART,')[1]).toBe('PORT=3000\nbuilt');
   });
 
@@ -132,7 +132,7 @@ test('a mission goes through set-up, a conflict, its resolution and a pull reque
       [/<<<<<<<.*cart.*search/s, /Conflict markers are still/].map(expect.stringMatching),
     );
     await app.click('Agents');
-    await app.press('SEARCH', 'Proceed');
+    await app.approve('SEARCH');
     await app.click('Missions');
     await expect(page.getByRole('group', { name: 'In the way of SEARCH' })).toHaveCount(0);
     await app.click('Create pull request…');
@@ -192,12 +192,12 @@ test('our key reaches the model alone, and a likely secret is flagged and masked
   await app.click('Start research');
   await expect(app.pane()).toContainText('Nothing found.');
   await app.press('API', 'Review by agent');
-  await app.press('API', 'Proceed: redo stage');
+  await app.press('API', 'Redo stage');
   const [research, review] = model.requests.filter(({ marker }) => !marker).map(({ raw }) => raw);
   expect(research).not.toContain('plain-code');
   expect(review).toMatch(/plain-code.*\+\[secret removed\]/);
   await expect(app.card('API')).toContainText('Without the token');
-  await app.press('API', 'Proceed');
+  await app.approve('API');
   await app.click('Missions');
   await app.click('Merge…');
   await app.click('Merge into main');
@@ -247,7 +247,7 @@ test('a kill in mid-merge changes nothing, and the merge can be made afterwards'
   box.write(path.join(JSON.parse(box.read('private/plans/agent-api.json')).folder, 'a.js'), 'a\n');
   await box.gate('API');
   await app.click('Agents');
-  await app.press('API', 'Proceed');
+  await app.approve('API');
   const [entered, released] = ['entered', 'released'].map((name) => path.join(box.tmp, name));
   writeHook(box, 'pre-commit', `touch '${entered}'; until [ -f '${released}' ]; do sleep 0.1; done`);
   async function merge() {
@@ -289,7 +289,7 @@ test('checks are named at launch, and a failure on the combined code stops the m
     box.write(path.join(folder, id.toLowerCase()), 'new\n');
     await box.gate(id);
     await expect(app.card(id)).toContainText('needs you');
-    await app.press(id, 'Proceed');
+    await app.approve(id);
   }
   await app.click('Missions');
   await app.click('Merge…');

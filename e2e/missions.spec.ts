@@ -85,14 +85,14 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await member(app, 'AGENT-01').getByRole('button', { name: 'Show agent' }).click();
     await page.getByRole('tab', { name: 'Code' }).click();
     await expect(app.pane()).toContainText(
-      /Check: Authentication runs first.*api\/sync.js.*new file.*\+export const sync = "first"/s,
+      /To check: Authentication runs first.*api\/sync.js.*new file.*\+export const sync = "first"/s,
     );
     model.replies.push((request) => ({
       verdict:
         /Authentication runs first/.test(request.raw) && /\+export const sync/.test(request.raw) ? 'REVISE' : 'PASS',
     }));
     await app.press('AGENT-01', 'Review by agent');
-    await app.press('AGENT-01', 'Proceed: redo stage');
+    await app.press('AGENT-01', 'Redo stage');
     await expect(app.card('AGENT-01')).toContainText('Second version');
     expect(model.requestsOf(as('AGENT-02'))).toEqual([]);
   });
@@ -100,11 +100,11 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
   await test.step('a dependent starts from the approved code, not from later edits', async () => {
     const { folder } = JSON.parse(box.read('private/plans/agent-01.json'));
     box.write(path.join(folder, 'api/sync.js'), 'export const sync = "never shown";\n');
-    await app.press('AGENT-01', 'Proceed');
+    await app.approve('AGENT-01');
     await expect(app.card('AGENT-02')).toContainText('needs you');
     expect(model.requestsOf(as('AGENT-02'))[0].raw).toContain('Second version');
     expect(model.resultsOf(as('AGENT-02'))[1]).toContain('"second"');
-    await app.press('AGENT-02', 'Proceed');
+    await app.approve('AGENT-02');
   });
 
   await test.step('a killed worker, and Continue', async () => {
@@ -115,7 +115,7 @@ test('a three-agent mission goes from the form to merge and archive', async ({ b
     await app.click('Start worker');
     await expect(app.card('AGENT-03')).toContainText(/needs you.*2\/2/);
     expect(model.requestsOf(as('AGENT-03')).at(-1).raw).toContain('The outline');
-    await app.press('AGENT-03', 'Proceed');
+    await app.approve('AGENT-03');
   });
 
   await test.step('a conflict holds only its own agent back; then merge', async () => {
@@ -235,7 +235,7 @@ test('quitting asks first, a crash leaves no orphan, and the mission resumes at 
     worker = workerPid(box, 'AGENT-01');
   }
   await app.click('Agents');
-  await app.press('AGENT-01', 'Proceed');
+  await app.approve('AGENT-01');
   await expect(app.card('AGENT-01')).toContainText('complete');
 });
 
@@ -261,7 +261,7 @@ test('Continue takes over a file agent that ran out of context, on the login and
   await app.page.getByLabel('Workspace').fill(box.work);
   await expect(app.page.getByRole('dialog')).toContainText('Paid by your Claude Code login');
   await app.click('Start worker');
-  await app.press('AGENT-07', 'Proceed');
+  await app.approve('AGENT-07');
   await expect(app.card('AGENT-07')).toContainText('complete');
   expect(model.requests[0].raw).toContain('What stage one found');
   expect(JSON.stringify(model.requests.map(({ headers }) => headers))).not.toContain('sk-test-key');
@@ -316,7 +316,7 @@ test('Copy prompt serves an own terminal, and the plan still binds', async ({ bo
   expect(await box.verb(['start', 'AGENT-01'])).toMatchObject({ total_stages: 1 });
   const gate = await box.gate('AGENT-01');
   await app.click('Agents');
-  await app.press('AGENT-01', 'Proceed');
+  await app.approve('AGENT-01');
   await gate.done;
   await expect.poll(async () => (await box.verb(['start', 'AGENT-02'])).status).toBe('active');
   await sleep(300);

@@ -59,7 +59,9 @@ for (const [backend, setUp, payer] of [
       box.seed([waitingRow('AGENT-0'), waitingRow('AGENT-1')], ({ agent_id }) => stageText(texts[agent_id.at(-1)]));
       model.replies.push({ verdict: 'REJECT' });
       const app = await launch();
-      await expect(app.card('AGENT-0')).toContainText(`paid by ${payer}`);
+      await app.click('Settings');
+      await expect(app.page.getByRole('form', { name: 'Settings' })).toContainText(payer);
+      await app.click('Agents');
       await app.press('AGENT-0', 'Review by agent');
       await app.press('AGENT-1', 'Review by agent');
       await expect(app.card('AGENT-0')).toContainText('REJECT');
@@ -110,7 +112,7 @@ test('with both back ends it asks once, and the key does not reach claude', asyn
   const app = await launch();
   await app.press('AGENT-01', 'Review by agent');
   await app.click('Use your Claude Code login');
-  await expect(app.card('AGENT-01')).toContainText(/PASS.*paid by your Claude Code login/);
+  await expect(app.card('AGENT-01')).toContainText('PASS');
   await app.press('AGENT-01', 'Research more');
   await app.click('Start research');
   await expect(app.pane()).toContainText('It holds.');
@@ -236,7 +238,7 @@ test("a reviewer's notes stand at their lines, and those accepted go with a send
     .filter({ hasText: 'caller.js' })
     .getByRole('button', { name: 'Accept' })
     .click();
-  await app.click('Send back (2)');
+  await app.press('A', 'Send back (2)');
   const { json } = await gate.done;
   expect(json.note).toMatch(/Reviewer's comment on "a.js", line 10:\n```quote\nskip\(user\);[^]*"caller.js", line 1/);
   expect([json.note.includes('unused'), json.verdict_notes.includes('unused')]).toEqual([false, true]);

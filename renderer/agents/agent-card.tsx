@@ -12,6 +12,9 @@ import { CardNews } from './card-news';
 import { StageTrack } from './stage-track';
 import { StateLabel } from './state-label';
 
+/** Less than any card's height, so it cannot bring one card's button to where another's was. */
+const HARMLESS_MOVE_PX = 40;
+
 export function ContextUsed({ card: { contextPct, contextMeasured } }: { card: Card }) {
   if (!contextPct && !contextMeasured) return null;
   return (
@@ -33,7 +36,7 @@ export const AgentCard = memo(function AgentCard({ id, top }: { id: string; top:
   const selected = useStore(({ selectedId }) => selectedId === id);
   const [fits, setFits] = useState(false);
   const [place, setPlace] = useState(top);
-  if (place !== top) {
+  if (Math.abs(place - top) > HARMLESS_MOVE_PX) {
     unsettle(`card ${id}`);
     setPlace(top);
   }

@@ -6,7 +6,7 @@ import { lastWords } from '../../shared/halt';
 import { NEED_WORDS } from '../../shared/supervision/needs';
 import { plural } from '../../shared/text';
 import { madeVisible, madeVisibleInProse } from '../pane/visible';
-import { marksOf, objectionsOf } from './evidence-marks';
+import { hasFailure, marksOf, objectionsOf } from './evidence-marks';
 
 const ACTION_WORDS = { advance: 'Proceed', redo: 'Redo', stop: 'Stop', timeout: 'Time-out' };
 
@@ -58,6 +58,7 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
   if (request) return <RequestLine key={request.id} request={request} count={requests.length} onFit={onFit} />;
   const marks = gate ? marksOf(gate) : [];
   const [objection, ...others] = gate && !gate.sent ? objectionsOf(gate) : [];
+  const gist = gate?.gist && !gate.verdict && `${hasFailure(gate) ? 'It says: ' : ''}${madeVisibleInProse(gate.gist)}`;
   const lines = [
     marks.length > 0 && !gate?.sent && (
       <div key="marks" className="strip">
@@ -66,6 +67,7 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
             {content}{' '}
           </span>
         ))}
+        {gist && <bdi className="muted">{gist}</bdi>}
       </div>
     ),
     objection && (
@@ -112,9 +114,9 @@ export function CardNews({ card, onFit }: { card: Card; onFit(fits: boolean): vo
       </p>
     ),
     gate?.hasFindings && !gate.job && <p key="findings">Research findings are ready.</p>,
-    gate?.gist && !gate.verdict && !marks.length && !objection && (
+    gist && !marks.length && !objection && (
       <p key="gist" className="muted brief" dir="auto">
-        {madeVisibleInProse(gate.gist)}
+        {gist}
       </p>
     ),
     tool && (

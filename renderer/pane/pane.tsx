@@ -60,7 +60,6 @@ function Summary({ card, content }: { card: Card; content: PaneContent }) {
   const passages = usePassageDrafts(card, content);
   return (
     <>
-      {card.gate && <ReviewUnderWay gate={card.gate} />}
       {review && <ReviewBox review={review} />}
       {check && (
         <p className="box">
@@ -193,6 +192,12 @@ function Loaded({ card }: { card: Card }) {
           <strong>The agent says:</strong> {madeVisibleInProse(gate.gist)}
         </p>
       )}
+      {content?.check && tab !== 'Summary' && (
+        <p className="account muted" title={content.check}>
+          <strong>To check:</strong> <bdi>{content.check}</bdi>
+        </p>
+      )}
+      {gate && <ReviewUnderWay gate={gate} />}
       <Notices card={card} content={content} error={error} />
       {panels && <TabList tabs={tabs} tab={tab} onChoose={choose} />}
       <div

@@ -29,7 +29,7 @@ export function ReviewUnderWay({ gate: { job, checks } }: { gate: GateView }) {
   if (job?.kind !== 'review' || job.error) return null;
   const waits = job.queued && checks.some(isUnfinished);
   return (
-    <p className="muted">
+    <p className="account muted">
       {waits ? 'The review starts when the checks have ended. It' : 'The review'} takes {budgetWords()}.
     </p>
   );

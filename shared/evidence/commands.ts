@@ -80,7 +80,11 @@ function probeOf(all: string[]): Omit<Probe, 'masked' | 'editsAfter'> | null {
   if (rest.includes('-e') || rest.includes('-c')) return null;
   const [script = '', ...args] = plain;
   if (programOf(script) === 'manage.py') return found(purposeIn(WORDS, args[0] ?? ''), [script, 'test'], args.slice(1));
-  return found(purposeIn(WORDS, script.toLowerCase()), [script.replace(/^\.\//, '')], args);
+  return found(
+    purposeIn(WORDS, script.toLowerCase().split(/[\\/]/).slice(-2).join('/')),
+    [script.replace(/^\.\//, '')],
+    args,
+  );
 }
 
 /** A here-document's body is text, and a redirection is no argument. */

@@ -19,6 +19,7 @@ test.for([
   ['timeout 60 ./scripts/run-tests.sh > out.log 2>&1', 'test'],
   ['node test.js', 'test'],
   ['node --test', 'test'],
+  ['node /home/test/app/scripts/seed.js', ''],
   ['make', 'build'],
   ['npm test 2>&1 | tail -5', 'test masked'],
   ['set -o pipefail; npm test | tail -5', 'test'],
