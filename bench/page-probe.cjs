@@ -32,7 +32,18 @@ function type(selector, text) {
   document.execCommand(text ? 'insertText' : 'delete', false, text);
 }
 
+/** Only the cards near the viewport are drawn. */
+async function scrollToCard(id) {
+  const list = find('.card-list');
+  while (!find(`#card-${id}`)) {
+    list.scrollBy(0, list.clientHeight);
+    await nextPaint();
+  }
+  find(`#card-${id}`).scrollIntoView();
+  await nextPaint();
+}
+
 const heapBytes = () => process.getHeapStatistics().usedHeapSize * 1024;
 
-Object.assign(globalThis, { now, nextPaint, find, painted, type, heapBytes });
+Object.assign(globalThis, { now, nextPaint, find, painted, type, scrollToCard, heapBytes });
 void painted(() => find('article')).then((at) => require('electron').ipcRenderer.send('first-card', at));

@@ -51,11 +51,9 @@ async function connected(box, waiting, connect) {
   const app = launch(box, 'app');
   await app.firstCard;
   await sleep(2000);
-  const onScreen = await app.inPage(
-    `[...document.querySelectorAll('article')].slice(0, 6).map((card) => card.ariaLabel)`,
-  );
-  const samples = await sample(CLICKS, async (turn) => {
-    const at = ids.indexOf(onScreen[turn % 6]);
+  const samples = await sample(CLICKS, async () => {
+    // An agent's next gate goes to the end of the list, which may not be drawn.
+    const at = ids.indexOf(await app.inPage(`find('article.needs-you').ariaLabel`));
     const clickedAt = await app.press(ids[at], 'Proceed');
     const elapsed = (await gates[at].answered) - clickedAt;
     await sleep(100);

@@ -28,6 +28,14 @@ function rowWriter(box, rows) {
   };
 }
 
+/** Those who wait come first in the list, and the writes go to those at work. */
+async function openAtWorking(box) {
+  const app = await open(box);
+  await app.inPage(`scrollToCard('${idAt(0)}')`);
+  await sleep(1000);
+  return app;
+}
+
 function writeToPaint(app, write, { twice = false } = {}) {
   return sample(40, async (at) => {
     const label = `Step ${at}${twice ? ' again' : ''}.`;
@@ -53,7 +61,7 @@ export async function paint(newBox) {
   ]) {
     const box = newBox();
     const writer = rowWriter(box, team(count));
-    const app = await open(box);
+    const app = await openAtWorking(box);
     const write = (label) => (writer.relabel(0, label), writer.save());
     const target = TARGETS.above(frames * FRAME_MS);
     const agents = `${count.toLocaleString('en')} agents`;
@@ -67,14 +75,13 @@ export async function paint(newBox) {
 export async function storm(newBox) {
   const box = newBox();
   const writer = rowWriter(box, team(1000));
-  const app = await open(box);
+  const app = await openAtWorking(box);
   await app.inPage(`{
     globalThis.longTasks = 0;
     globalThis.redrawn = new Set();
     new PerformanceObserver((list) => (longTasks += list.getEntries().length)).observe({ type: 'longtask' });
-    const note = (changes) => changes.forEach(({ target }) => redrawn.add(target.parentElement.closest('article').ariaLabel));
     for (const card of document.querySelectorAll('article'))
-      new MutationObserver(note).observe(card, { subtree: true, childList: true, characterData: true });
+      new MutationObserver(() => redrawn.add(card.ariaLabel)).observe(card, { subtree: true, childList: true, characterData: true });
   }`);
   const sentBefore = await app.inMain('probe.cardsSent');
   const updates = size(2000, 100);

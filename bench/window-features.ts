@@ -35,7 +35,7 @@ async function timeGate(box, app, model, scale) {
     shows('findings are ready'),
   );
   timings['review, less the model: 5 KB'] = await afterPress(app, 'TIMED', 'Review', shows('REVISE', 'article'));
-  await app.press('TIMED', 'Proceed: redo');
+  await app.press('TIMED', 'Redo stage');
   await gate.done;
   gate = await box.gate('TIMED', `Second words.\n\n${first.replaceAll('npm', 'yarn')}`);
   await app.inPage(`painted(() => ${shows('Changes', '[role=tab]')})`);
@@ -113,6 +113,7 @@ export const throughMission = (newBox, scale, model) =>
     box.cli(['mission', 'run', file, '--yes']);
     const startedAt = await app.inPage(`painted(() => find('#card-TIMED'))`);
     const atGateAt = await app.inPage(`painted(() => find('#card-TIMED.needs-you'))`);
+    await app.time(`find('#card-TIMED').click()`, `find('.diff-file') && !find('#card-TIMED button', 'Proceed…')`);
     await app.press('TIMED', 'Proceed');
     await until(() => box.row('TIMED').status === 'complete');
     await app.time(press('Missions', 'nav'), shows('finished', '.mission-head'));

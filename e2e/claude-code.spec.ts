@@ -50,8 +50,9 @@ test('a parent and three sub-agents go through gates, review, redo and a permiss
   ]);
   const claude = box.claude('PARENT');
 
-  await expect(app.card('AGENT-01')).toContainText(/needs you.*↳ AGENT-00/);
-  await expect(app.card('AGENT-01')).toContainText(/context\s+5%\s*\d+k tok/);
+  await expect(app.card('AGENT-01')).toContainText(/needs you.*for AGENT-00/);
+  await app.select('AGENT-01');
+  await expect(app.pane()).toContainText(/context 5%\d+K tokens/);
   await expect(app.card('AGENT-02')).toContainText(/needs you.*Permission for Bash: touch allowed/);
   await expect(app.card('AGENT-03')).toContainText('touch refused');
   expect(model.resultsOf('CHILD-TWO')[1]).toContain('AGENT-01 belongs to another live agent');
@@ -75,7 +76,7 @@ test('a parent and three sub-agents go through gates, review, redo and a permiss
   // One request led to start and one to the gate. Neither the wait nor the review cost another.
   expect(model.requestsOf('CHILD-ONE')).toHaveLength(2);
 
-  await app.press('AGENT-01', 'Proceed: redo stage');
+  await app.press('AGENT-01', 'Redo stage');
   await expect(app.card('AGENT-01')).toContainText('Second draft');
   expect(JSON.parse(model.resultsOf('CHILD-ONE')[1])).toMatchObject({
     action: 'redo',
@@ -83,8 +84,8 @@ test('a parent and three sub-agents go through gates, review, redo and a permiss
     verdict_notes: '1. Name the error cases.',
   });
   expect(model.requestsOf('CHILD-THREE')).toHaveLength(3);
-  await app.press('AGENT-01', 'Proceed');
-  await app.press('AGENT-02', 'Proceed');
+  await app.approve('AGENT-01');
+  await app.approve('AGENT-02');
   for (const id of ['AGENT-01', 'AGENT-02', 'AGENT-03']) await expect(app.card(id)).toContainText('complete');
   children.release(aos('done', work('AGENT-00', 'All three are done')));
   expect((await claude.done).code).toBe(0);

@@ -75,7 +75,7 @@ test('a diff of 30 files is reviewed by keyboard, sent back with comments, and a
   await comment('Too long.');
   await press('Control+Enter');
 
-  await page.getByRole('button', { name: 'Send back (3)' }).click();
+  await app.pane().getByRole('button', { name: 'Send back (3)' }).click();
   const { action, note } = (await first.done).json;
   expect(action).toBe('redo');
   expect(note).toContain(

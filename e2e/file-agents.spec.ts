@@ -42,7 +42,7 @@ test('three protocol agents go from first stage to completion and dismissal', as
     await app.press('AGENT-01', 'Research more');
     await app.page.getByLabel('Question').fill('What is the real limit?');
     await app.click('Start research');
-    await expect(app.card('AGENT-01-research')).toContainText('↳ AGENT-01');
+    await expect(app.card('AGENT-01-research')).toContainText('for AGENT-01');
     await until(() => box.row('AGENT-01').awaiting === 'research');
     rest.release(say('The limit is 60 a minute.'));
     await expect(app.card('AGENT-01-research')).toContainText('complete');
@@ -76,7 +76,7 @@ test('three protocol agents go from first stage to completion and dismissal', as
   await test.step('REVISE and redo', async () => {
     model.replies.push({ verdict: 'REVISE' });
     await app.press('AGENT-02', 'Review by agent');
-    await app.press('AGENT-02', 'Proceed: redo stage');
+    await app.press('AGENT-02', 'Redo stage');
     await until(() => two.stdout.includes('stage 1, attempt 2'));
     await atGate('AGENT-02', 1);
     // The agent's row still holds the old verdict, which belongs to the old output.
@@ -94,7 +94,7 @@ test('three protocol agents go from first stage to completion and dismissal', as
     await app.kill();
     app = await launch();
     await expect(app.card('AGENT-01')).toContainText('REJECT');
-    await app.press('AGENT-01', 'Proceed: redo stage');
+    await app.press('AGENT-01', 'Redo stage');
     await until(() => one.stdout.includes('stage 3, attempt 2'));
     expect(one.stdout.match(/^read .*/gm)).toEqual(['read PASS at stage 2', 'read REJECT at stage 3']);
   });
@@ -116,11 +116,12 @@ test('Send back reaches a file agent as a REVISE signed by the operator', async 
   const app = await launch();
   await until(() => box.exists('approval_queue.json'));
   const agent = box.fileAgent({ id: 'AGENT-01', stages: 1, gates: [1], pollMs: 200 });
+  await expect(app.pane().getByRole('button', { name: 'Send back' })).toBeVisible();
   await expect(app.pane().getByRole('button', { name: /Proceed anyway|Stop/ })).toHaveCount(0);
   await app.click('Send back');
   await expect(app.page.getByRole('alert')).toContainText('Write a note first');
   await app.page.getByLabel('Note').fill('Use the other table.');
-  await app.click('Send back');
+  await app.press('AGENT-01', 'Send back');
   await until(() => agent.stdout.includes('attempt 2'));
   expect(box.read('outputs/agent-01-review.md')).toBe('REVISE\n\nUse the other table.\n\nBy the operator.\n');
 

@@ -34,7 +34,7 @@ test('attachments are shown at the gate and in history, and none runs or fetches
   const run = await box.gate('A', work, ...attach);
   fs.rmSync(path.join(box.work, 'shots'), { recursive: true });
 
-  await expect(app.card('A')).toContainText('6 files');
+  await expect(app.card('A')).toContainText('6 attachments');
   await app.select('A');
   await widthOf(app.pane().getByRole('img', { name: 'The form' })).toBe(320);
   await widthOf(app.pane().getByRole('img', { name: 'Diagram' })).toBeGreaterThan(300);
@@ -55,7 +55,7 @@ test('attachments are shown at the gate and in history, and none runs or fetches
 
   expect(await page.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBe(0);
 
-  await app.press('A', 'Proceed');
+  await app.approve('A');
   expect((await run.done).json.action).toBe('advance');
   const copies = box.file('private/attachments');
   const logo = fs.readdirSync(copies, { recursive: true }).find((name) => name.endsWith('logo.svg'));

@@ -1,12 +1,25 @@
 import { expect, test } from '../testing/fixtures';
 import { commitFiles, launchMission, makeRepository, oneGate } from '../testing/mission';
-import { aos, held, tool, work } from '../testing/model';
+import { aos, held, say, tool, work } from '../testing/model';
 import { until } from '../testing/sandbox';
 
 const start = (agent_id) => aos('start', { agent_id });
 const write = (file_path, content) => tool('Write', { file_path, content });
 const gate = (id, output) => aos('gate', work(id, output));
 const as = (id) => `You are ${id},`;
+
+/** Scripts a conversation from wherever it is taken up again. Returns what each step is answered, as that comes. */
+function goesOn(model, id, steps) {
+  const results = [];
+  let at = 0;
+  const next = (request) => {
+    if (at) results.push(request.results.at(-1));
+    const step = steps[at++] ?? say('Finished.');
+    return typeof step === 'function' ? step() : step;
+  };
+  model.script(as(id), Array(20).fill(next));
+  return results;
+}
 
 test.beforeEach(({ box }) => void (box.withKey(), box.withClaude()));
 
@@ -19,7 +32,7 @@ test('workers wait for each other between stages, with one place, through a paus
   const git = makeRepository(box);
   const api = held();
   model.script(as('UI'), [start('UI'), write('app/page.js', 'page\n'), aos('stage', work('UI', 'Sketched'))]);
-  model.script(as('API'), [start('API'), api.reply]);
+  goesOn(model, 'API', [start('API'), api.reply, api.reply]);
   const agents = [
     oneGate('UI', {
       role: 'Frontend engineer',
@@ -49,20 +62,24 @@ test('workers wait for each other between stages, with one place, through a paus
   await member('UI').getByRole('button', { name: 'Continue…' }).click();
   await app.click('Start worker');
   await expect(member('UI')).toContainText('stage 2 waits for API:1');
+  await until(() => model.requestsOf(as('API')).length === 2, slow.timeout);
   await app.click('Pause');
   await expect(member('API')).toContainText('paused');
   await app.click('Resume');
   await expect(member('API')).toContainText('working, stage 1', slow);
+  await until(() => model.requestsOf(as('API')).length === 3, slow.timeout);
   await app.kill();
-  expect(model.requestsOf(as('UI'))).toHaveLength(3);
+  // Its first worker may have heard of the Stop before it ended.
+  const heardStop = model.requestsOf(as('UI'))[3]?.results.at(-1).includes('The operator stopped UI');
+  expect(model.requestsOf(as('UI'))).toHaveLength(heardStop ? 4 : 3);
 
-  model.script(as('UI'), [
+  const toldUi = goesOn(model, 'UI', [
     start('UI'),
     tool('Read', { file_path: 'app/api/hats.js' }),
     write('app/api/hats.js', 'mine\n'),
     gate('UI', 'Connected'),
   ]);
-  model.script(as('API'), [
+  const toldApi = goesOn(model, 'API', [
     start('API'),
     write('app/api/hats.js', 'list of hats\n'),
     gate('API', 'The design of the hats route'),
@@ -84,15 +101,15 @@ test('workers wait for each other between stages, with one place, through a paus
   for (const id of ['API', 'UI', 'API', 'DOCS']) {
     await expect(app.card(id).getByRole('button', { name: 'Proceed' })).toBeVisible(slow);
     await expect(app.card(id)).not.toContainText('Waiting for');
-    await app.press(id, 'Proceed');
+    await app.approve(id);
   }
   await until(() => model.resultsOf(as('DOCS')).length === 4);
-  expect(model.resultsOf(as('UI')).slice(0, 3)).toEqual([
+  expect(toldUi.slice(0, 3)).toEqual([
     expect.stringContaining('The design of the hats route'),
     expect.stringContaining('list of hats'),
     expect.stringContaining('UI may edit only'),
   ]);
-  expect(model.resultsOf(as('API')).slice(2, 4).join()).toMatch(/Approved.*Connected.*page/s);
+  expect(toldApi.slice(2, 4).join()).toMatch(/Approved.*Connected.*page/s);
   expect(model.resultsOf(as('DOCS')).slice(1, 3).join()).toMatch(/list of hats.*is thrown away/s);
   await app.click('Missions');
   await app.click('Merge…');
@@ -114,12 +131,8 @@ test('a worker on older work is marked, held, and given the newer code', async (
   const agents = [oneGate('A'), oneGate('B', { after: ['A'] }), oneGate('C', { after: ['A'] })];
   await launchMission(app, box, { name: 'Lists', worktree: true, permission_mode: 'acceptEdits', agents });
   await app.click('Agents');
-  const proceed = async (id) => {
-    await expect(app.card(id).getByRole('button', { name: 'Proceed' })).toBeVisible(slow);
-    await app.press(id, 'Proceed');
-  };
-  await proceed('A');
-  await proceed('B');
+  await app.approve('A', slow);
+  await app.approve('B', slow);
 
   commitFiles(box, { 'A.txt': 'mine\n' });
   const rework = (id, file) => [
@@ -128,8 +141,8 @@ test('a worker on older work is marked, held, and given the newer code', async (
     write(file, 'both\n'),
     gate(id, 'Again'),
   ];
-  model.script(as('A'), rework('A', 'A.txt'));
-  model.script(as('B'), rework('B', 'more.txt'));
+  goesOn(model, 'A', rework('A', 'A.txt'));
+  goesOn(model, 'B', rework('B', 'more.txt'));
   await app.click('Missions');
   await app.click('Merge…');
   await app.page
@@ -140,7 +153,7 @@ test('a worker on older work is marked, held, and given the newer code', async (
   await app.click('Cancel');
   await app.click('Ask the agent to resolve');
   await app.click('Agents');
-  await proceed('A');
+  await app.approve('A', slow);
 
   await expect(app.card('C')).toContainText('Built on older work of A.');
   await app.press('C', 'Bring up to date');

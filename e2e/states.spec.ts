@@ -53,12 +53,12 @@ for (const [name, [reply, says, detail]] of Object.entries(ENDINGS)) {
     let answered = false;
     model.script('MAIN', [start(), () => (answered ? forever()() : reply), forever()]);
     const session = openTerminal(box, 'MAIN');
-    await expect(card).toContainText(new RegExp(`work.*needs you.*It ${says}`), { timeout: 30_000 });
+    await expect(card).toContainText(new RegExp(`needs you.*A · work.*It ${says}`), { timeout: 30_000 });
     await expect(card).toContainText(detail);
     await toldOnce(`A ${says}`);
     answered = true;
     await session.type('Go on');
-    await expect(card).toContainText('○ working');
+    await expect(card.locator('.state')).toHaveText('working');
   });
 
   test(`headless: a turn that ends with ${name}`, async ({ scene: { box, model, card, toldOnce } }) => {
@@ -78,7 +78,7 @@ test('Esc at a gate: Proceed is kept, and the card says who must act', async ({ 
   await expect(card).toContainText('It was interrupted');
   await app.native('show');
   await app.press('A', 'Proceed');
-  await expect(card).toContainText(/needs you.*It was interrupted.*Proceed is kept.*in its terminal/);
+  await expect(card).toContainText(/needs you.*It was interrupted.*Proceed is kept until it asks again.*Reply/);
   expect(box.row('A').stage).toBe(1);
   await session.type('Go on');
   await expect(card).toContainText(/working.*2\/2/);
@@ -94,7 +94,7 @@ test('a supervised sub-agent works on through Esc, and is gone when its parent e
   await until(() => model.requestsOf('CHILD').length === 2, 30_000);
   session.press(ESCAPE);
   await until(() => model.requestsOf('MAIN')[1].closed);
-  await expect(card).toContainText('○ working');
+  await expect(card.locator('.state')).toHaveText('working');
   interrupted = true;
   await session.type('End it');
   await expect(card).toContainText('process gone');
@@ -115,7 +115,7 @@ test('a turn that ends to await a helper is still working', async ({ scene: { bo
   openTerminal(box, 'MAIN');
   await until(() => model.requestsOf('MAIN').length === 3, 30_000);
   await sleep(2000);
-  await expect(card).toContainText('○ working');
+  await expect(card.locator('.state')).toHaveText('working');
   expect(told()).toEqual([]);
 });
 
@@ -125,7 +125,7 @@ test('a resumed session has its card back, interactive or headless', async ({ sc
   const { json } = await box.claude('MAIN').done;
   await expect(card).toContainText('process gone');
   const headless = box.claude('Go on', '--resume', json.session_id);
-  await expect(card).toContainText('○ working');
+  await expect(card.locator('.state')).toHaveText('working');
   await expect(card.getByRole('button', { name: 'Continue' })).toHaveCount(0);
   second.release(say('Which one?'));
   await headless.done;
@@ -147,7 +147,7 @@ test('a server that dies is restarted; one that stays dead fails closed, and the
   await sleep(300);
   first.release(aos('status', {}));
   await until(() => ownerOf(box).process.pid !== pid && model.requestsOf('MAIN').length === 4);
-  await expect(card).toContainText('○ working');
+  await expect(card.locator('.state')).toHaveText('working');
 
   process.kill(ownerOf(box).process.pid, 'SIGKILL');
   await expect(card).toContainText(/needs you.*It is not enforced/);
@@ -175,7 +175,7 @@ test('a permission request that outlives its hook stays on the card', async ({ s
   await expect(card).toContainText(/needs you.*touch late.*Answer it in its terminal/, { timeout: 30_000 });
   await toldOnce(/A asks for permission \| Bash \(in work\)/);
   session.press('\r');
-  await expect(card).toContainText('○ working');
+  await expect(card.locator('.state')).toHaveText('working');
 });
 
 test('a Deny that comes after the terminal allowed it is not recorded as received', async ({ scene }) => {
@@ -228,7 +228,7 @@ test('an approval stays in its project, and a session with no id gets one', asyn
   const own = aos('gate', work('add-a-store', 'Mine'));
   model.script('OTHER', [start(), gate, aos('start', { task: 'Add a store', total_stages: 2 }), own]);
   box.spawn(CLAUDE, ['-p', 'OTHER'], { cwd: box.tmp });
-  await expect(app.card('add-a-store')).toContainText(/tmp.*needs you/, { timeout: 30_000 });
+  await expect(app.card('add-a-store')).toContainText(/needs you.*add-a-store · tmp/, { timeout: 30_000 });
   const refusal = expect.stringMatching(/another project.*call start with the id A-2/);
   expect(model.resultsOf('OTHER').slice(0, 2)).toEqual([refusal, refusal]);
   expect(box.row('A').stage).toBe(1);

@@ -56,9 +56,11 @@ test('tasks start from the window and the terminal, and one is merged and put aw
   await test.step('it is in the pane at its plan, and then at its code', async () => {
     await expect(app.pane()).toContainText('The plan', { timeout: 40_000 });
     expect(model.requestsOf('Add a greeting')[0].raw).toMatch(/Keep it short.*change no code.*git --version/);
-    await cardOf(app, 'add-a-greeting').getByRole('button', { name: 'Proceed' }).click();
+    await app.approve(/^add-a-greeting-/);
+    await expect(app.pane().getByRole('group', { name: 'hello.txt', exact: true })).toContainText('hi');
+    await app.page.getByRole('tab', { name: 'Summary' }).click();
     await expect(app.pane()).toContainText('Greeted');
-    await cardOf(app, 'add-a-greeting').getByRole('button', { name: 'Proceed' }).click();
+    await app.approve(/^add-a-greeting-/);
   });
 
   await test.step('the next is Ctrl+N, type, Enter', async () => {

@@ -23,7 +23,7 @@ test('what format 1 stored carries on: a half-done mission, open gates, history,
   ]);
   const app = await launch();
   const { page } = app;
-  await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(27, 40, 56)');
+  await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(22, 33, 47)');
   await expect(app.card('AGENT-07')).toContainText(/needs you.*PASS/);
   await expect(app.card('API')).toContainText(/paused.*2\/2/);
   await expect(page.getByRole('alert')).toHaveCount(0);
@@ -39,10 +39,10 @@ test('what format 1 stored carries on: a half-done mission, open gates, history,
   await app.click('Resume');
   await app.click('Agents');
   await expect(app.card('API')).toContainText('needs you');
-  await app.press('API', 'Proceed');
+  await app.approve('API');
   await expect(app.card('TESTS')).toContainText('needs you');
   expect(model.resultsOf('You are TESTS,')[1]).toContain('open');
-  await app.press('TESTS', 'Proceed');
+  await app.approve('TESTS');
   await expect(app.card('LATE')).toContainText('complete');
   await app.click('Missions');
   await app.click('Merge…');

@@ -135,6 +135,20 @@ test('a sub-agent goes under its parent, but nothing slides under the pointer', 
   await expect.poll(async () => (await app.card('HELPER').boundingBox()).y).toBe(before.y);
 });
 
+test('a card that grows above the pointer is whole, and moves nothing under it', async ({ box, launch }) => {
+  box.seed([row('A'), row('B')]);
+  const app = await launch();
+  await app.card('B').hover();
+  const before = await app.card('B').boundingBox();
+  box.seed([waitingRow('A'), row('B')]);
+  await expect(app.card('A').getByRole('button', { name: 'Proceed' })).toBeInViewport({ ratio: 1 });
+  await expect.poll(() => app.card('B').boundingBox()).toEqual(before);
+  await app.press('A', 'Proceed');
+  await expect.poll(box.queue).toMatchObject([{ agent_id: 'A' }]);
+  await app.page.getByRole('banner').hover();
+  await expect(app.card('A')).toBeInViewport({ ratio: 1 });
+});
+
 test('Proceed anyway, Stop, and a review with a focus and another file', async ({ box, model, launch }) => {
   box.withKey();
   await box.start('AGENT-01', 3);

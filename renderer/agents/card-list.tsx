@@ -18,7 +18,7 @@ export function CardList() {
   const moves = useStore((store) =>
     [store.reveal, store.search, store.onlyNeedsYou, store.showDone, store.cleared].join(),
   );
-  const { rows, sizeOf, handlers } = useStill(live, moves);
+  const { rows, heights, handlers } = useStill(live, moves);
   const ref = useRef<HTMLElement>(null);
   const selectedAt = rows.indexOf(selectedId ?? '');
   // oxlint-disable-next-line react/incompatible-library -- it concerns React Compiler, which the build does not use
@@ -36,6 +36,8 @@ export function CardList() {
       [selectedAt],
     ),
   });
+  // Under the pointer, useStill does this.
+  list.shouldAdjustScrollPositionOnItemSizeChange = heights && (() => false);
 
   const revealed = useRef(0);
   useEffect(() => {
@@ -60,7 +62,12 @@ export function CardList() {
           const row = rows[index] ?? '';
           const group = groupNamed(row);
           return (
-            <div key={row} ref={list.measureElement} data-index={index} style={{ top: start, ...sizeOf(index) }}>
+            <div
+              key={row}
+              ref={list.measureElement}
+              data-index={index}
+              style={{ top: start, minHeight: heights?.get(row) }}
+            >
               {group ? <GroupHeading group={group} /> : <AgentCard id={row} top={start} />}
             </div>
           );

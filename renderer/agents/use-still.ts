@@ -1,5 +1,5 @@
 // While the pointer is at work in the list, nothing moves under it.
-import { useEffect, useMemo, useRef, useState, type PointerEvent } from 'react';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, type PointerEvent } from 'react';
 import { headingOf, idsIn } from './rows';
 
 /** A pointer that has rested this long is not about to click, and must not keep news from the top. */
@@ -7,9 +7,30 @@ const RESTING_MS = 15_000;
 
 interface Held {
   rows: string[];
-  /** The row under the pointer. Those above it cannot grow. */
-  pointed: number;
+  pointed: HTMLElement;
+  /** No row gets shorter than this. */
   heights: ReadonlyMap<string, number>;
+}
+
+/** The list scrolls by as much as the cards above `row` grow, so they are whole and `row` stays where it is. */
+function useAnchor(row: HTMLElement | undefined): void {
+  const last = useRef<{ row: HTMLElement; top: number; rows: HTMLElement }>(null);
+  useLayoutEffect(() => {
+    const before = last.current;
+    if (!row) {
+      before?.rows.style.removeProperty('min-height');
+      last.current = null;
+    }
+    const rows = row?.parentElement;
+    const list = rows?.parentElement;
+    if (!row || !rows || !list) return;
+    last.current = { row, rows, top: row.offsetTop };
+    if (before?.row !== row || before.top === row.offsetTop) return;
+    const to = list.scrollTop + row.offsetTop - before.top;
+    // A short list has no room to scroll.
+    rows.style.minHeight = `${to + list.clientHeight}px`;
+    list.scrollTop = to;
+  });
 }
 
 /** `moves` changes when the operator asks for a new order, by a key or a filter. */
@@ -18,6 +39,7 @@ export function useStill(live: string[], moves: string) {
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
   const holding = held?.moves === moves ? held : null;
+  useAnchor(holding?.pointed);
 
   const rows = useMemo(() => {
     if (!holding) return live;
@@ -29,17 +51,12 @@ export function useStill(live: string[], moves: string) {
   function onPointerMove({ currentTarget, target }: PointerEvent<HTMLElement>): void {
     clearTimeout(timer.current);
     timer.current = setTimeout(() => setHeld(null), RESTING_MS);
-    const row = (target as Element).closest<HTMLElement>('[data-index]');
-    const pointed = Number(row?.dataset.index ?? -1);
+    const pointed = (target as Element).closest<HTMLElement>('[data-index]');
     if (holding?.pointed === pointed) return;
     const drawn = [...currentTarget.querySelectorAll<HTMLElement>('[data-index]')];
     const heights = new Map(drawn.map((each) => [rows[Number(each.dataset.index)] ?? '', each.offsetHeight]));
-    setHeld(row && { rows: holding?.rows ?? rows, pointed, heights, moves });
+    setHeld(pointed && { rows: holding?.rows ?? rows, pointed, heights, moves });
   }
 
-  const sizeOf = (at: number) => {
-    const height = holding?.heights.get(rows[at] ?? '');
-    return at < (holding?.pointed ?? 0) ? { height } : { minHeight: height };
-  };
-  return { rows, sizeOf, handlers: { onPointerMove, onPointerLeave: () => setHeld(null) } };
+  return { rows, heights: holding?.heights, handlers: { onPointerMove, onPointerLeave: () => setHeld(null) } };
 }
