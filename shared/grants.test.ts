@@ -17,6 +17,7 @@ test.for([
   ['node scripts/a.js 1', 'Bash(node scripts/a.js *)'],
   ["node -e 'go()'", "Bash(node -e 'go()')"],
   ['rm -rf build', 'Bash(rm -rf build)'],
+  ['rm *.log ~/a', 'Bash(rm *.log ~/a)'],
   ['git push origin main', 'Bash(git push origin main)'],
   ['npm test > out.txt', 'Bash(npm test > out.txt)'],
   ['echo a\necho b', 'Bash("echo a\\necho b")'],
@@ -50,6 +51,17 @@ test('a rule covers neither a way out of a sandbox, nor what only a star in an e
   expect(covering(['Bash(npm test *)'], asked('npm test', 'command', 'Bash', { unusual: true }))).toBe(null);
   expect(covering(['Bash'], asked('npm test'))).toBe(null);
   expect(covering(suggestedRules(asked('rm -f *')), asked('rm -f /etc/hosts'))).toBe(null);
+});
+
+test.for([
+  ["rm -rf '~'", 'rm -rf ~'],
+  ['rm "*.log"', 'rm *.log'],
+  ["rm -rf 'a b'/'*'", "rm -rf 'a b'/*"],
+  ['npm test', 'cd * && npm test'],
+])('the rule for %j does not cover %j, which the shell expands', ([allowed, other]) => {
+  const rules = suggestedRules(asked(allowed));
+  expect([covering(rules, asked(allowed)), covering(rules, asked(other))]).toEqual([rules, null]);
+  expect(covering(suggestedRules(asked(other)), asked(other))).not.toBe(null);
 });
 
 test('a rule for plain words holds in every shell, and one for any other line only in its own', () => {

@@ -35,6 +35,8 @@ function parseRule(text: string): Rule | null {
   return tool ? { tool, pattern: pattern ?? null } : null;
 }
 
+const OPEN_END = /[ :]\*$/;
+
 /** Plain words mean the same in each, so a rule for them holds in all. */
 const SHELLS = ['Bash', 'PowerShell', 'Monitor'];
 
@@ -60,11 +62,12 @@ function stemLength(words: string[]): number | null {
 
 /** They only cut down what is piped to them, or move within the agent's folder. */
 function isHarmless([program = '', ...rest]: string[], { within }: Asked): boolean {
-  if (program === 'cd') return rest.length === 1 && !/^[-~]|\.\./.test(rest[0] ?? '') && within(rest[0] ?? '') !== null;
+  if (program === 'cd')
+    return rest.length === 1 && !/^[-~]|\.\.|\*/.test(rest[0] ?? '') && within(rest[0] ?? '') !== null;
   return /^(head|tail|wc)$/.test(program) && /^(-[nclw] ?)?[-+]?\d*$/.test(rest.join(' '));
 }
 
-const quoted = (word: string): string => (/^[\w./:=@%+,-]+$/.test(word) ? word : `'${word}'`);
+const quoted = (word: string): string => (/^[\w./:=@%+,*~-]+$/.test(word) ? word : `'${word.replaceAll('\\', '')}'`);
 /** A rule takes one line. */
 const oneRule = (subject: string): string => (/\p{C}|^"|\*$/u.test(subject) ? JSON.stringify(subject) : subject.trim());
 const hostOf = ({ subject }: ToolCall): string | null => (URL.canParse(subject) && new URL(subject).hostname) || null;
@@ -79,10 +82,14 @@ export function suggestedRules(asked: Asked): string[] {
       ?.filter((words) => !isHarmless(words, asked))
       .map((words) => {
         const length = stemLength(words);
-        const stem = words.slice(0, length ?? undefined).map(quoted);
-        return `${tool}(${stem.join(' ')}${length ? ' *' : ''})`;
+        const stem = words
+          .slice(0, length ?? undefined)
+          .map(quoted)
+          .join(' ');
+        // A command's own last star would read as "any further arguments".
+        return length ? `${tool}(${stem} *)` : OPEN_END.test(stem) ? '' : `${tool}(${stem})`;
       });
-    return rules?.length && covering(rules, asked) ? [...new Set(rules)] : exact;
+    return rules?.length && !rules.includes('') && covering(rules, asked) ? [...new Set(rules)] : exact;
   }
   if (kind === 'edit' || kind === 'read') {
     const inFolder = [`${kind === 'edit' ? 'Edit' : 'Read'}(**)`];
@@ -93,7 +100,7 @@ export function suggestedRules(asked: Asked): string[] {
 }
 
 function coversWords(pattern: string, words: string[]): boolean {
-  const open = /[ :]\*$/.test(pattern);
+  const open = OPEN_END.test(pattern);
   const [stem, ...more] = plainCommands(open ? pattern.slice(0, -2) : pattern) ?? [];
   if (!stem || more.length || (!open && stem.length !== words.length)) return false;
   return stem.every((word, at) => word === words[at]);

@@ -9,6 +9,10 @@ const DISCARDS = String.raw`(?<= )(?:2>&1|[12]?> ?\/dev\/null)(?![^ ;|&])`;
 const TOKEN = new RegExp(String.raw` *(?:(&&|\|\|?|;)|${DISCARDS}|(${WORD}))`, 'uy');
 const LONGEST = 10_000;
 
+/** In quotes, `*` and `~` name other files than they do bare, so they keep a backslash. */
+const unquoted = (word: string): string =>
+  word.replace(/'[^']*'|"[^"]*"/g, (part) => part.slice(1, -1).replace(/[*~]/g, '\\$&'));
+
 /**
  * The words of each command in a list or pipeline. Null if the line does anything that the words do not show:
  * a substitution, a variable, a redirection, a subshell, a background job.
@@ -22,7 +26,7 @@ export function plainCommands(line: string): string[][] | null {
     // PowerShell stops parsing at --%, and would read what follows in another way.
     if (!token || token[2] === '--%') return null;
     if (token[1]) commands.push([]);
-    if (token[2]) commands.at(-1)?.push(token[2].replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
+    if (token[2]) commands.at(-1)?.push(unquoted(token[2]));
   }
   return commands.filter((words) => words.length);
 }
