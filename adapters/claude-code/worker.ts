@@ -21,6 +21,8 @@ import { callOf } from './tool-calls';
 const NEXT_TURN_MS = 3000;
 const LAST_WORDS_CHARS = 4000;
 const SERVER = 'plugin:agenticos:aos';
+const UNHOOKED =
+  "its gates could not be enforced: Claude Code's managed settings keep the AgenticOS hooks from running";
 
 /** Other hooks fail open. This one denies every call while our server does not answer. */
 const FAIL_CLOSED = {
@@ -38,9 +40,12 @@ const FAIL_CLOSED = {
 function objection(init: StreamLine, hooked: boolean): string | null {
   if (!init.mcp_servers?.some(({ name, status }) => name === SERVER && status === 'connected'))
     return 'the AgenticOS plugin did not load in it, so it could not be supervised';
-  if (!hooked)
-    return "its gates could not be enforced: Claude Code's managed settings keep the AgenticOS hooks from running";
-  return null;
+  return hooked ? null : UNHOOKED;
+}
+
+function forbidsHooks(listing: unknown): boolean {
+  const policy = isObject(listing) && isObject(listing.policy) ? listing.policy : {};
+  return Boolean(policy.managedOnly || policy.disabledByPolicy || policy.allDisabled);
 }
 
 /** The account that a worker says will pay, if that is not the promised one. */
@@ -109,7 +114,7 @@ export class ClaudeWorker implements Worker {
     let stderr = '';
     guard.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-500)));
     if (spec.resume) this.#askCost('earlier');
-    guard.stdin.write(userMessage(spec.brief));
+    this.#send({ type: 'control_request', request_id: 'hooks', request: { subtype: 'get_hooks_listing' } });
     createInterface({ input: guard.stdout }).on('line', (line) => this.#follow(parseStreamLine(line)));
     this.ended = guard.ended
       .then(
@@ -147,6 +152,12 @@ export class ClaudeWorker implements Worker {
     [this.#idle, this.#end] = [false, null];
   }
 
+  /** A model can answer faster than a process is killed, so it is asked nothing until hooks are known to be allowed. */
+  #brief(listing: unknown): void {
+    if (forbidsHooks(listing)) this.stop(failed(UNHOOKED));
+    else this.#guard.stdin.write(userMessage(this.#spec.brief));
+  }
+
   #checkStart(init: StreamLine): void {
     const { apiKey, account } = this.#spec;
     const reason = objection(init, this.#hooked);
@@ -172,6 +183,7 @@ export class ClaudeWorker implements Worker {
     if (!line || this.#stopped) return;
     const { onActivity, onDelay } = this.#spec;
     this.#hooked ||= line.subtype === 'hook_response' && Boolean(line.stdout?.includes(ACKNOWLEDGED));
+    if (line.response?.request_id === 'hooks') return this.#brief(line.response.response);
     this.#followCost(line);
     if (line.subtype === 'background_tasks_changed') return this.#followBackground(line);
     if (line.subtype === 'init') return this.#checkStart(line);
