@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { text as readAll } from 'node:stream/consumers';
 import { sessionProtocol } from '../adapters/registry';
-import { unheard, WAKING } from '../shared/notes';
+import { idsOf, unheard, WAKING } from '../shared/notes';
 import { RECORD_FORMAT, type AgentRecord } from '../shared/records';
 import { FolderCache } from '../state/folder-cache';
 import { processRef, seemsAlive } from '../state/processes';
@@ -30,7 +30,7 @@ async function listen(): Promise<void> {
   if (!inboxes.length) return;
   for (const inbox of inboxes) makeDir(inbox);
 
-  // The file names the newest listener, or else the message that the last one woke the session for.
+  // The file names the newest listener, or else the messages that the last one woke the session for.
   const file = folder.listener(session);
   const read = (): string | null => unlessMissing(() => fs.readFileSync(file, 'utf8'));
   const [tried, mark] = [read(), newId()];
@@ -40,12 +40,12 @@ async function listen(): Promise<void> {
     const own = agents();
     if (!own.length || !seemsAlive(host)) return 'over';
     // A session that could not take a message must not be woken for it again and again.
-    const latest = own.filter(isIdle).flatMap(unheard).at(-1);
-    return latest && latest.id !== tried ? latest : null;
+    const waiting = idsOf(own.filter(isIdle).flatMap(unheard));
+    return waiting && waiting !== tried ? { waiting } : null;
   });
   if (outcome === 'over') removeFile(file);
   if (!outcome || typeof outcome === 'string') return;
-  writeAtomic(file, outcome.id, { flush: false });
+  writeAtomic(file, outcome.waiting, { flush: false });
   protocol.wake(WAKING);
 }
 

@@ -23,6 +23,8 @@ interface Noted {
 
 export const isMessage = ({ kind }: Note): boolean => kind === 'message' || kind === 'reopen';
 export const unheard = ({ notes }: Noted): Note[] => notes.filter(({ heard }) => !heard);
+/** What an agent is woken for. It changes when one is heard, as they may take several tellings. */
+export const idsOf = (notes: Note[]): string => notes.map(({ id }) => id).join();
 
 export function withNote<T extends Noted>(record: T, note: Note): T {
   if (!note.text) return record;

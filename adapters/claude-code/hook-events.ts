@@ -136,7 +136,12 @@ function format(answer: SessionAnswer, { name, call }: SessionEvent): object {
     case 'refuse':
       return output({ decision: { behavior: 'deny', message: answer.reason } });
     case 'keep-going':
-      return { decision: 'block', reason: answer.reason };
+      // The model is shown a reason twice, and told that it holds no message from the user.
+      return {
+        decision: 'block',
+        reason: 'AgenticOS has more for you.',
+        ...output({ additionalContext: answer.reason }),
+      };
   }
 }
 

@@ -24,6 +24,8 @@ export const serverAsOwner = (event: SessionEvent | undefined, session: string |
   cwd: event?.cwd ?? process.cwd(),
 });
 
+const precedence = ({ gate, timedOut, row }: AgentRecord): number => (gate || timedOut ? 0 : isFinished(row) ? 2 : 1);
+
 export class Callers {
   readonly #folder: StateFolder;
   readonly #records: FolderCache<AgentRecord>;
@@ -61,7 +63,7 @@ export class Callers {
     if (isSafeId(agentId)) this.#named.set(caller, (this.#named.get(caller) ?? new Set<string>()).add(keyOf(agentId)));
   }
 
-  /** The unfinished agents that a caller is. An agent at a gate comes first. */
+  /** The unfinished agents that a caller is. One that is held comes first, and one that has failed last. */
   async agentsOf(caller: string, { session }: SessionEvent): Promise<AgentRecord[]> {
     if (this.#newcomers.delete(caller)) {
       this.#records.refreshAll();
@@ -80,10 +82,10 @@ export class Callers {
         this.#stopped.delete(caller);
       if (record?.owner?.caller !== caller) continue;
       if (record.stopped) this.#stopped.set(caller, record);
-      if (record.row.status !== 'complete' && !record.dismissed) agents[record.gate ? 'unshift' : 'push'](record);
+      if (record.row.status !== 'complete' && !record.dismissed) agents.push(record);
     }
     const stopped = this.#stopped.get(caller);
-    return stopped ? [stopped] : agents;
+    return stopped ? [stopped] : agents.toSorted((a, b) => precedence(a) - precedence(b));
   }
 
   /** Why this server can no longer tell whether a caller's agent is held or stopped. */
@@ -141,6 +143,10 @@ export class Callers {
     for (const { row, owner } of this.#ofSession(session))
       if (owner?.caller && !owner.ended)
         await this.#update(row.agent_id, owner.caller, { ended: true, halt, conversation: null });
+    // Finished work can no longer be reopened in this terminal, but a worker can take up its conversation.
+    for (const { row, owner, conversation } of this.#records.values.values())
+      if (row.status === 'complete' && conversation?.wakes && owner?.session === session && owner.caller)
+        await this.#update(row.agent_id, owner.caller, { ended: true });
   }
 
   /** Sub-agents outlive a restart of this server, but not one of their session, which also waits for a prompt then. */

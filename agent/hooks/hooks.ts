@@ -126,11 +126,13 @@ export class Hooks {
     const notes = async (): Promise<string> => (own ? takeNotes(folder, own) : '');
     if (refusal) return { kind: 'deny-call', reason: paragraphs(refusal, call.own?.waits ? null : await notes()) };
 
-    // A stage must not end on work that a message was meant to steer. A call that may wait is judged only once.
-    const ending = !own?.gate && ENDING_VERBS.includes(verb ?? '') && event.mayWait === (call.own?.waits ?? false);
+    // A stage must not end before a message is read, even at its gate. A call that may wait is judged only once.
+    const ending = ENDING_VERBS.includes(verb ?? '') && event.mayWait === (call.own?.waits ?? false);
     const unread = ending ? await notes() : '';
-    if (unread)
-      return { kind: 'deny-call', reason: paragraphs('Nothing was submitted. Act on this, then call again.', unread) };
+    const next = own?.gate
+      ? 'Read this, then call gate again.'
+      : 'Nothing was submitted. Act on this, then call again.';
+    if (unread) return { kind: 'deny-call', reason: paragraphs(next, unread) };
 
     if (guardian) permissions.expect(event);
     if (guardian) journalEvent(folder, guardian, event);

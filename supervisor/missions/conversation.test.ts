@@ -72,6 +72,25 @@ test('a message arrives once: after a command, before a stage ends, and at a gat
   ]);
 });
 
+test('a message that comes with its last words arrives once, for a helper too', async ({ scene }) => {
+  const { model, app, launch } = scene;
+  const [own, helper] = [held(), held()];
+  const spawn = tool('Agent', { description: 'Help', prompt: 'You are H, a helper.', run_in_background: false });
+  model.script(A, [start('A'), spawn, own.reply, held().reply]);
+  model.script(as('H'), [aos('start', { agent_id: 'H', task: 'Help', total_stages: 1 }), helper.reply]);
+  await launch(['A']);
+  for (const [id, last, turns] of [
+    ['H', helper, 2],
+    ['A', own, 3],
+  ]) {
+    await soon(() => model.requestsOf(as(id)).length === turns);
+    await app.sendMessage({ agentId: id, text: 'Not so fast' });
+    last.release(say('That is all.'));
+    await soon(() => model.requestsOf(as(id)).length > turns);
+    expect(model.timesTold(as(id), 'Not so fast'), id).toBe(1);
+  }
+});
+
 test('a question frees the place, outlasts the app, and its reply goes on from there', async ({ scene }) => {
   const { box, model, app, launch, told } = scene;
   model.script(A, [start('A'), say('Which database should I use?'), gate()]);
