@@ -49,7 +49,8 @@ const OPENINGS: Record<Note['kind'], string> = {
   stop: "Your operator's note on stopping you",
 };
 
-export const noteInWords = ({ kind, stage, text }: Note): string => `${OPENINGS[kind]} (stage ${stage}):\n${text}`;
+export const noteInWords = ({ id, kind, stage, text }: Note): string =>
+  `${OPENINGS[kind]} (stage ${stage}, note ${id}):\n${text}`;
 
 /** Begins a turn, in which the hooks then give the message. */
 export const WAKING = 'Your operator has sent word through AgenticOS. Go on with your supervised work.';

@@ -7,7 +7,7 @@ import { isObject } from '../../shared/validation';
 import type { SessionAnswer, SessionEvent, SessionProtocol } from '../session';
 import { claudeConfigFile, isOwnNote } from './environment';
 import { answeredInput, callOf } from './tool-calls';
-import { mentions, Transcript } from './transcript';
+import { mentions, Transcript, transcriptOf } from './transcript';
 
 const KINDS: Record<string, SessionEvent['kind']> = {
   UserPromptSubmit: 'turn-began',
@@ -166,6 +166,11 @@ export const CLAUDE_SESSIONS: SessionProtocol = {
   hasRecorded: ({ transcript, call }) => mentions(transcript, `"${call.id}"`),
   hasResult: ({ transcript, call }) => mentions(transcript, `"tool_use_id":"${call.id}"`),
   wasTold: ({ transcript }, text) => mentions(transcript, text),
+  missingFrom(session, texts) {
+    const file = transcriptOf(session);
+    const saved = file ? fs.readFileSync(file) : null;
+    return texts.filter((text) => saved && !saved.includes(text));
+  },
   mainCallerOf,
   isOwnNote,
   showsDialog,

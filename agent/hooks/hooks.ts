@@ -4,7 +4,7 @@ import type { AgentRecord, ProcessRef } from '../../shared/records';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
-import { takeNotes } from '../../state/notes';
+import { restoreUnsaved, takeNotes } from '../../state/notes';
 import { readRecord } from '../../state/records';
 import { isWorker } from '../operations/claims';
 import { start } from '../operations/start';
@@ -92,8 +92,9 @@ export class Hooks {
 
   /** A worker that goes on with its conversation has no reason to call `start`, so that is done for it. */
   async #startAgain(event: SessionEvent, signal: AbortSignal): Promise<string> {
-    const { folder, callers } = this.#parts;
+    const { folder, callers, protocol } = this.#parts;
     const agent_id = this.#mustStartAs ?? '';
+    await restoreUnsaved(folder, agent_id, protocol.missingFrom);
     callers.note(event.caller, agent_id);
     const context = { folder, self: serverAsOwner(event, event.session), signal, tell() {} };
     return start(context, { agent_id }).then(
