@@ -24,6 +24,8 @@ export class PermissionAnswers {
   readonly #agents: Agents;
   readonly #grants: Grants;
   readonly #sent = new Set<HistoryEntry>();
+  /** Requests whose note is being saved. A second click or a rule must not answer them meanwhile. */
+  readonly #answering = new Set<string>();
 
   constructor(basics: Basics, agents: Agents, grants: Grants) {
     this.#basics = basics;
@@ -40,7 +42,12 @@ export class PermissionAnswers {
     if (given.includes('')) throw new Error('Choose an option for each question, or write an answer.');
     const rules = allow && grant ? checkedRules(grant.rules, this.#grants.asked(request)) : null;
     // A session takes words only with a denial, so these go as a message, which it gets with the call's result.
-    if (allow && note) await addMessage(this.#basics, this.#agents, agentId, 'message', note);
+    if (allow && note) {
+      this.#answering.add(requestId);
+      await addMessage(this.#basics, this.#agents, agentId, 'message', note).finally(() =>
+        this.#answering.delete(requestId),
+      );
+    }
     if (grant && rules) this.#grants.add(agentId, grant.scope, rules);
     const action = !allow ? 'deny' : rules ? 'grant' : dialog ? 'answer' : 'allow';
     const said = [...(rules ?? given), note].filter(Boolean);
@@ -134,6 +141,8 @@ export class PermissionAnswers {
     const { folder } = this.#basics;
     return this.#agents
       .requestsOf(agentId)
-      .filter(({ id, state }) => state === 'open' && !stampOf(folder.decision(agentId, id)));
+      .filter(
+        ({ id, state }) => state === 'open' && !this.#answering.has(id) && !stampOf(folder.decision(agentId, id)),
+      );
   }
 }

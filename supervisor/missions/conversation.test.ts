@@ -177,6 +177,15 @@ test('a rule answers the waiting requests that it covers, and no more once revok
   expect(fs.readdirSync(box.work)).toEqual(['a1', 'a2', 'b1']);
 });
 
+test('Allow clicked twice sends its note once', async ({ scene: { model, app, launch } }) => {
+  model.script(A, [start('A'), bash('touch a'), gate()]);
+  await launch(['A']);
+  const { id: requestId } = await soon(() => app.card('A').requests[0]);
+  await Promise.allSettled(range(2).map(() => app.answerRequest({ agentId, requestId, allow: true, note: 'Mind it' })));
+  await soon(() => app.card('A').gate);
+  expect(model.timesTold(A, 'Mind it')).toBe(1);
+});
+
 test('a reopened agent goes on with its conversation, and both approvals land', async ({ scene }) => {
   const { box, model, app, launch } = scene;
   const git = makeRepository(box);
