@@ -45,7 +45,8 @@ function unattended({ agent, need, gone, worker }: Situation): Condition | null 
   if (need && (worker === 'awaited' ? pausesMission(need.cause) : need.cause === 'cleared'))
     return { state: 'needs-you', since: need.at };
   if (worker === 'awaited' || worker === 'paused') return { state: 'paused', since };
-  if (gone && worker === 'none') return { state: 'gone', since };
+  // With no owner, a gate has nobody to take its decision either.
+  if ((gone || agent.gate?.decision) && worker === 'none') return { state: 'gone', since };
   return agent.gate && !agent.gate.decision ? null : { state: 'starting', since: null };
 }
 

@@ -7,7 +7,7 @@ import { capOf, type Launch, type Member } from '../../shared/mission/launched';
 import { resumption } from '../../shared/mission/resumption';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf } from '../../shared/names';
-import { unheard, WAKING } from '../../shared/notes';
+import { idsOf, unheard, WAKING } from '../../shared/notes';
 import { isFinished } from '../../shared/row';
 import { messageOf } from '../../shared/text';
 import { maskSecrets } from '../../state/secrets';
@@ -19,7 +19,7 @@ import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { prepare } from './prepare';
 import { holdingPlaces, isBlocked, isMet } from './waits';
-import { endWorker } from './worker-end';
+import { endWorker, failToStart, stopAtGate } from './worker-end';
 
 /** The time that a worker gets for its last words, once its work is over. */
 const LAST_WORDS_MS = 5000;
@@ -48,6 +48,9 @@ export class Scheduler {
   /** What each agent was last woken for, so that one which does not take it up is not woken for ever. */
   readonly #wokenFor = new Map<string, string>();
 
+  /** Agents that could go on, but for the mission's limit on workers. */
+  readonly #queued = new Set<string>();
+
   constructor(host: MissionHost, launches: Launches) {
     this.#host = host;
     this.#launches = launches;
@@ -74,6 +77,7 @@ export class Scheduler {
   }
 
   noteOf(agentId: string): string | null {
+    if (this.#queued.has(keyOf(agentId))) return 'It goes on as soon as another worker of its mission ends.';
     return this.#active.get(keyOf(agentId))?.note ?? null;
   }
 
@@ -94,7 +98,8 @@ export class Scheduler {
     for (const agent of this.#launches.get(missionId).mission.agents) {
       this.#rouse(missionId, agent.id);
       const launch = this.#launches.get(missionId);
-      const { state, error } = this.#launches.member(missionId, agent.id);
+      const { state, error, attempts } = this.#launches.member(missionId, agent.id);
+      this.#queued.delete(keyOf(agent.id));
       if (state === 'running') this.#endIfOver(agent.id);
       if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
       if (
@@ -102,6 +107,7 @@ export class Scheduler {
         holdingPlaces(host, obstacles, launch).length < (launch.mission.parallel ?? DEFAULT_PARALLEL)
       )
         this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
+      else if (state === 'pending' && attempts) this.#queued.add(keyOf(agent.id));
       if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
     }
   }
@@ -120,13 +126,18 @@ export class Scheduler {
 
   /** A message or a decision takes up a conversation that has come to rest. */
   #rouse(missionId: string, agentId: string): void {
-    const { state } = this.#launches.member(missionId, agentId);
+    const { state, attempts } = this.#launches.member(missionId, agentId);
     const record = this.#host.record(agentId);
     const move = (to: Member['state']): void => this.#launches.changeMember(missionId, agentId, { state: to });
-    if (!record || state === 'manual' || state === 'pending' || state === 'ended') return;
-    if (isFinished(record.row) || record.dismissed) return void (state !== 'running' && move('ended'));
-    const call = [unheard(record).at(-1)?.id, this.#host.known(agentId)?.gate?.decision?.gateId].filter(Boolean).join();
-    if (!call || call === this.#wokenFor.get(keyOf(agentId)) || record.halt?.cause === 'cap') return;
+    if (!record || state === 'manual' || state === 'ended' || (state === 'pending' && !attempts)) return;
+    // One that failed keeps its error until the worker that retries it has started.
+    const over = record.stopped || record.dismissed || (state !== 'pending' && isFinished(record.row));
+    if (over) return void (state !== 'running' && move('ended'));
+    const decision = this.#host.known(agentId)?.gate?.decision;
+    if (decision?.action === 'stop' && state !== 'running') return stopAtGate(this.#host, agentId, decision);
+    const call = idsOf(unheard(record)) + (decision?.gateId ?? '');
+    if (!call || state === 'pending' || call === this.#wokenFor.get(keyOf(agentId)) || record.halt?.cause === 'cap')
+      return;
     if (state === 'resting') move('pending');
     if (state === 'resting' || this.#active.get(keyOf(agentId))?.worker?.wake(WAKING))
       this.#wokenFor.set(keyOf(agentId), call);
@@ -155,7 +166,7 @@ export class Scheduler {
     this.#host.problems.withdraw(startTopic(agent.id));
   }
 
-  #onFailure(missionId: string, agentId: string, cause: unknown, { aborted }: AbortSignal): void {
+  async #onFailure(missionId: string, agentId: string, cause: unknown, { aborted }: AbortSignal): Promise<void> {
     const { state } = this.#launches.member(missionId, agentId);
     const waits =
       cause instanceof StartConflict || state === 'paused' || this.#launches.get(missionId).state !== 'running';
@@ -168,6 +179,7 @@ export class Scheduler {
       this.#host.problems.notice(`${agentId} could not be started. ${error.split('\n')[0]}`, {
         topic: startTopic(agentId),
       });
+    if (!waits && state !== 'manual') await failToStart(this.#host, agentId, error);
   }
 
   async #work(missionId: string, agent: MissionAgent, signal: AbortSignal): Promise<void> {

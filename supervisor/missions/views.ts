@@ -19,6 +19,8 @@ function stateOf(member: Member, situation: Situation | null, blocked: boolean, 
   const state = situation && conditionOf(situation).state;
   if (state === 'done') return 'done';
   const stopped = member.state === 'ended' || state === 'error' || state === 'stopped';
+  if (member.state === 'paused' && !stopped) return 'paused';
+  if (member.state === 'resting' && !stopped) return situation?.agent.gate?.decision === null ? 'at-gate' : 'needs-you';
   if (blocked && situation?.need && member.state !== 'pending' && !stopped) return 'needs-you';
   if (blocked && (member.state === 'pending' || !stopped)) return 'blocked';
   if (member.state === 'pending') return 'queued';

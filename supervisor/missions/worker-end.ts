@@ -2,10 +2,12 @@
 import type { WorkerEnd } from '../../adapters/runner';
 import { pausesMission, questionIn, type Halt } from '../../shared/halt';
 import { workOf, type Assignment } from '../../shared/mission/assignment';
-import { fail, firstRow, freshRecord, takeUp } from '../../shared/record-steps';
+import { applyDecision, fail, firstRow, freshRecord, takeUp } from '../../shared/record-steps';
+import type { Decision } from '../../shared/records';
 import { isFinished } from '../../shared/row';
 import { projectOf } from '../../state/project';
 import { changeRecord, readRecord } from '../../state/records';
+import { maskSecrets } from '../../state/secrets';
 import { newId } from '../../state/write';
 import { MissionHost } from './host';
 import { Launches } from './launches';
@@ -66,4 +68,20 @@ export async function endWorker({ host, launches, missionId, agentId, assignment
     state: (!over && waits) || 'ended',
     error: over || waits ? null : `Its worker ended: ${cause}`,
   });
+}
+
+/** Its card would otherwise wait for ever for a worker that is not coming. */
+export async function failToStart({ folder }: MissionHost, agentId: string, error: string): Promise<void> {
+  await changeRecord(folder, agentId, (record) =>
+    record?.row.status === 'active' ? fail(record, `WorkerEnded: ${maskSecrets(error)}`) : record,
+  );
+}
+
+/** No worker is started only to hear that it is stopped. */
+export function stopAtGate(host: MissionHost, agentId: string, decision: Decision): void {
+  const saved = changeRecord(host.folder, agentId, (record) => record && applyDecision(record, decision, '', newId));
+  void host.problems.follow(
+    'worker',
+    saved.then(() => host.changed()),
+  );
 }
