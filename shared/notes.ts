@@ -23,6 +23,8 @@ interface Noted {
 
 export const isMessage = ({ kind }: Note): boolean => kind === 'message' || kind === 'reopen';
 export const unheard = ({ notes }: Noted): Note[] => notes.filter(({ heard }) => !heard);
+/** What an agent is woken for. It changes when one is heard, as they may take several tellings. */
+export const idsOf = (notes: Note[]): string => notes.map(({ id }) => id).join();
 
 export function withNote<T extends Noted>(record: T, note: Note): T {
   if (!note.text) return record;
@@ -47,7 +49,8 @@ const OPENINGS: Record<Note['kind'], string> = {
   stop: "Your operator's note on stopping you",
 };
 
-export const noteInWords = ({ kind, stage, text }: Note): string => `${OPENINGS[kind]} (stage ${stage}):\n${text}`;
+export const noteInWords = ({ id, kind, stage, text }: Note): string =>
+  `${OPENINGS[kind]} (stage ${stage}, note ${id}):\n${text}`;
 
 /** Begins a turn, in which the hooks then give the message. */
 export const WAKING = 'Your operator has sent word through AgenticOS. Go on with your supervised work.';

@@ -4,7 +4,7 @@ import type { AgentRecord, ProcessRef } from '../../shared/records';
 import { messageOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
-import { takeNotes } from '../../state/notes';
+import { restoreUnsaved, takeNotes } from '../../state/notes';
 import { readRecord } from '../../state/records';
 import { isWorker } from '../operations/claims';
 import { start } from '../operations/start';
@@ -92,8 +92,9 @@ export class Hooks {
 
   /** A worker that goes on with its conversation has no reason to call `start`, so that is done for it. */
   async #startAgain(event: SessionEvent, signal: AbortSignal): Promise<string> {
-    const { folder, callers } = this.#parts;
+    const { folder, callers, protocol } = this.#parts;
     const agent_id = this.#mustStartAs ?? '';
+    await restoreUnsaved(folder, agent_id, protocol.missingFrom);
     callers.note(event.caller, agent_id);
     const context = { folder, self: serverAsOwner(event, event.session), signal, tell() {} };
     return start(context, { agent_id }).then(
@@ -126,11 +127,13 @@ export class Hooks {
     const notes = async (): Promise<string> => (own ? takeNotes(folder, own) : '');
     if (refusal) return { kind: 'deny-call', reason: paragraphs(refusal, call.own?.waits ? null : await notes()) };
 
-    // A stage must not end on work that a message was meant to steer. A call that may wait is judged only once.
-    const ending = !own?.gate && ENDING_VERBS.includes(verb ?? '') && event.mayWait === (call.own?.waits ?? false);
+    // A stage must not end before a message is read, even at its gate. A call that may wait is judged only once.
+    const ending = ENDING_VERBS.includes(verb ?? '') && event.mayWait === (call.own?.waits ?? false);
     const unread = ending ? await notes() : '';
-    if (unread)
-      return { kind: 'deny-call', reason: paragraphs('Nothing was submitted. Act on this, then call again.', unread) };
+    const next = own?.gate
+      ? 'Read this, then call gate again.'
+      : 'Nothing was submitted. Act on this, then call again.';
+    if (unread) return { kind: 'deny-call', reason: paragraphs(next, unread) };
 
     if (guardian) permissions.expect(event);
     if (guardian) journalEvent(folder, guardian, event);
