@@ -75,6 +75,8 @@ export interface SessionProtocol {
   hasResult(event: SessionEvent): boolean;
   /** The caller has lately been told this text. */
   wasTold(event: SessionEvent, text: string): boolean;
+  /** Those of the texts that a session's saved conversation does not hold. */
+  missingFrom(session: string, texts: string[]): string[];
   mainCallerOf(session: string): string;
   /** A real path where the program keeps notes for itself, which are no part of a project. */
   isOwnNote(file: string): boolean;

@@ -15,10 +15,12 @@ export function mentions(file: string, text: string): boolean {
   return fs.existsSync(file) && withRegularFile(file, fs.constants.O_RDONLY, inTail);
 }
 
-export const hasTranscript = (session: string): boolean =>
-  namesIn(claudeConfigFile('projects')).some((dir) =>
-    fs.existsSync(claudeConfigFile('projects', dir, `${session}.jsonl`)),
-  );
+export const transcriptOf = (session: string): string | undefined =>
+  namesIn(claudeConfigFile('projects'))
+    .map((dir) => claudeConfigFile('projects', dir, `${session}.jsonl`))
+    .find((file) => fs.existsSync(file));
+
+export const hasTranscript = (session: string): boolean => transcriptOf(session) !== undefined;
 
 /** Follows one Claude Code transcript, reading only what was added. The format is internal, so any line may be skipped. */
 export class Transcript {

@@ -25,6 +25,7 @@ export function memberWords(member: MemberView, paused: boolean): string {
     working: member.stage ? `working, ${stage}` : 'starting',
     'at-gate': `at its gate, ${stage}`,
     'needs-you': `needs you, ${stage}`,
+    paused: 'paused',
     halted: 'halted',
     done: 'complete',
   };

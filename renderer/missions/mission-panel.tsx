@@ -63,7 +63,10 @@ function MemberRow({ member, mission }: { member: MemberView; mission: MissionVi
             <BusyButton onPress={() => act('stopPreparing', { agentId })}>Stop</BusyButton>
           )}
           {state === 'halted' && <button onClick={() => continueAgent(agentId)}>Continue…</button>}
-          {['manual', 'queued', 'halted'].includes(state) && <BusyButton onPress={copy}>Copy prompt</BusyButton>}
+          {state === 'paused' && <BusyButton onPress={() => act('resumeAgent', { agentId })}>Resume</BusyButton>}
+          {['manual', 'queued', 'paused', 'halted'].includes(state) && (
+            <BusyButton onPress={copy}>Copy prompt</BusyButton>
+          )}
           <button aria-expanded={logOpen} onClick={() => setLogOpen(!logOpen)}>
             Activity
           </button>
@@ -88,7 +91,8 @@ function standingOf({ state, members, obstacles }: MissionView): string {
   const behind = members.some((each) => each.behind.length);
   if (members.every((each) => each.state === 'done')) return obstacles.length || behind ? '● needs you' : '✓ finished';
   if (state === 'paused') return '■ paused';
-  return has('queued', 'preparing', 'manual', 'working', 'at-gate') ? '○ running' : '● needs you';
+  if (has('queued', 'preparing', 'manual', 'working', 'at-gate')) return '○ running';
+  return has('paused') && !has('needs-you', 'halted') ? '■ paused' : '● needs you';
 }
 
 export function MissionPanel({ mission }: { mission: MissionView }) {

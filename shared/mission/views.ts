@@ -4,7 +4,7 @@ import type { Checked } from './landing';
 import type { Obstacle } from './obstacles';
 
 export type MemberState =
-  'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'needs-you' | 'at-gate' | 'halted' | 'done';
+  'blocked' | 'queued' | 'preparing' | 'manual' | 'working' | 'needs-you' | 'at-gate' | 'paused' | 'halted' | 'done';
 
 export interface MemberView {
   agentId: string;

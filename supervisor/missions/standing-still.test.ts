@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { oneGate } from '../../testing/mission';
 import { aos, held, say, tool, work } from '../../testing/model';
 import { range } from '../../testing/sandbox';
+import { supervise } from '../../testing/supervised';
 import { as, soon, start, test } from '../../testing/workers';
 
 const A = as('A');
@@ -139,4 +141,27 @@ test('in auto mode, a gate holds and a message arrives', async ({ scene: { box, 
   await soon(() => model.requestsOf(A).length === 4);
   expect(model.resultsOf(A)[2]).toContain('the operator has not decided');
   expect([model.timesTold(A, 'Write it now'), fs.readdirSync(box.work)]).toEqual([1, []]);
+});
+
+test('a spent cap and a pause outlast the app, and each has a way out', async ({ scene }) => {
+  const { box, model, app, launch } = scene;
+  model.script(A, [start('A'), ...range(5).map(() => tool('Bash', { command: 'true' }))]);
+  model.script(as('B'), [start('B'), held().reply]);
+  await launch([], 'claude', { allow: ['Bash'], agents: [oneGate('A', { budget_usd: 0.1 }), oneGate('B')] });
+  await soon(() => app.card('A').need.cause === 'cap' && model.requestsOf(as('B')).length === 2);
+  await app.pauseAgent({ agentId: 'B' });
+  await app.quit();
+
+  const again = await supervise(box);
+  const states = () => ['A', 'B'].map((id) => again.member(id).state).join();
+  await soon(() => states() === 'needs-you,paused');
+  const asked = model.requests.length;
+  await again.stop({ agentId, note: '' });
+  await again.takeBrief({ agentId: 'B' });
+  await soon(() => states() === 'halted,manual');
+  await goOn(again, 'Try again');
+  await soon(() => again.card('A').need.cause === 'cap' && states() === 'needs-you,manual');
+  expect([model.requests.length, again.card('A').unheard]).toEqual([asked, 1]);
+  await again.archive();
+  await again.quit();
 });

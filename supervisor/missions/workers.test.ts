@@ -65,11 +65,10 @@ test('a worker whose hooks would not run is stopped before it can edit', async (
   const script = `require('child_process').spawnSync(${JSON.stringify(CLAUDE)}, ${flags}, { stdio: 'inherit' })`;
   const managed = box.write(path.join(box.tmp, 'claude.cjs'), script);
   setEnv({ AGENTICOS_CLAUDE_PATH: managed });
-  // The kill takes a moment, as a real model's answer does.
-  model.script(as('A'), [() => sleep(3000, tool('Write', { file_path: 'not-mine.md', content: 'x' }))]);
+  model.script(as('A'), [tool('Write', { file_path: 'not-mine.md', content: 'x' })]);
   await launch(['A'], 'api', { permission_mode: 'acceptEdits' });
   await soon(() => app.card('A').error.includes('its gates could not be enforced'));
-  expect(fs.readdirSync(box.work)).toEqual([]);
+  expect([fs.readdirSync(box.work), model.requests]).toEqual([[], []]);
 });
 
 test.for([
