@@ -10,6 +10,7 @@ export const PLAIN_PROTOCOL: SessionProtocol = {
   hasResult: () => false,
   wasTold: () => false,
   isOwnNote: () => false,
+  missingFrom: () => [],
   mainCallerOf: (session) => session,
   showsDialog: () => null,
   canBeWoken: () => false,
