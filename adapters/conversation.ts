@@ -17,7 +17,8 @@ export interface DriverOrder extends Pick<
 }
 
 /** What a driver tells the app, one to a line. A cost is the whole conversation's. `afresh`: the earlier one is lost. */
-export type DriverReport = { activity: string } | { usd: number } | { afresh: true } | { end: WorkerEnd };
+export type DriverReport =
+  { activity: string } | { usd: number } | { afresh: true } | { mayRest: boolean } | { end: WorkerEnd };
 
 export interface Listener {
   /** A call's beginning, its request for permission, or its end. Calls of our own tools are not among them. */
@@ -61,6 +62,8 @@ export interface Conversation {
   endTurn(): Promise<void>;
   /** The last turn is over, or is being ended. */
   readonly isBetweenTurns: boolean;
+  /** Between turns: it can be resumed whole, and its last turn left no call running. */
+  readonly mayRest: boolean;
   /** Settles when the events so far have been answered. */
   caughtUp(): Promise<unknown>;
   /** Rejects when the program ends or breaks the protocol. */

@@ -38,8 +38,11 @@ export interface WorkerSpec {
 }
 
 export interface WorkerEnd {
-  /** `idle`: it ended its turn. `limit`: a usage limit or an empty balance, which would end every other worker too. */
-  kind: 'idle' | 'cap' | 'limit' | 'other-payer' | 'failed';
+  /**
+   * `idle`: it ended its turn. `rested`: the app ended it at its gate. `limit`: a usage limit or an empty balance, which
+   * would end every other worker too.
+   */
+  kind: 'idle' | 'rested' | 'cap' | 'limit' | 'other-payer' | 'failed';
   /** For an idle worker, its last words. */
   cause: string;
   /** The account that would have paid in place of the promised one. */
@@ -52,6 +55,8 @@ export interface Worker {
   stop(): void;
   /** Begins a turn in a worker that is idle, but kept alive by work in the background. False if it is not. */
   wake(text: string): boolean;
+  /** Nothing would be lost if it were ended now: it has no work in the background, and can be resumed. */
+  mayRest(): boolean;
 }
 
 export interface Runner {

@@ -7,7 +7,7 @@ import { folderName } from './text';
 export const needsYou = (card: Card): boolean => card.state === 'needs-you';
 export const hasFailed = (card: Card): boolean => card.state === 'error' || card.state === 'gone';
 export const isWorking = (card: Card): boolean =>
-  ['starting', 'working', 'checking', 'waiting', 'quiet', 'sent'].includes(card.state);
+  ['starting', 'working', 'checking', 'waiting', 'queued', 'quiet', 'sent'].includes(card.state);
 
 export const longestWaitingFirst = (cards: Iterable<Card>): Card[] =>
   [...cards].filter(needsYou).toSorted((a, b) => (a.since ?? 0) - (b.since ?? 0) || a.order - b.order);

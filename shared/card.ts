@@ -28,6 +28,7 @@ export type CardState =
   | 'working'
   | 'checking'
   | 'waiting'
+  | 'queued'
   | 'quiet'
   | 'gone'
   | 'paused'
@@ -36,10 +37,10 @@ export type CardState =
   | 'done';
 
 /**
- * `awaited`: its mission will give it a worker when that is resumed, or has room. `resting`: its worker ended its turn,
- * and goes on when the operator answers. `paused`: the operator has paused this one agent.
+ * `awaited`: its mission will give it a worker when that is resumed. `queued`: it waits for one of the mission's places.
+ * `resting`: it has no process, and goes on when the operator answers. `paused`: the operator has paused this one agent.
  */
-export type WorkerState = 'none' | 'awaited' | 'running' | 'resting' | 'paused';
+export type WorkerState = 'none' | 'awaited' | 'queued' | 'running' | 'resting' | 'paused';
 
 export interface GateView {
   id: string;

@@ -122,6 +122,9 @@ export const stop = (record: AgentRecord, text: string, at: number): AgentRecord
 export const timeoutMessage = (stage: number): string =>
   `ApprovalTimeout: No decision within the gate limit at stage ${stage}`;
 
+export const endsWork = ({ row }: AgentRecord, { action }: Decision): boolean =>
+  action === 'advance' ? row.stage >= row.total_stages : action !== 'redo';
+
 /** An approval counts only for the output that the operator saw. If `hash` shows a change, the gate opens anew. */
 export function applyDecision(
   record: AgentRecord,

@@ -2,6 +2,8 @@
 
 /** The rest of the product asks these, and never which program it is. */
 export interface Capabilities {
+  /** Each of its calls waits for our hooks. */
+  holdCalls: boolean;
   capCost: boolean;
   /** It applies `allow` rules itself, and so every kind of rule that it knows. */
   ownRules: boolean;
@@ -35,7 +37,7 @@ export const runnerName = (id: string): string => (isKnownRunner(id) ? RUNNERS[i
 
 export function capabilitiesOf(id: string): Capabilities {
   const all = id === DEFAULT_RUNNER_ID;
-  return { capCost: all, ownRules: all, autoMode: all, takeOurKey: all };
+  return { holdCalls: all, capCost: all, ownRules: all, autoMode: all, takeOurKey: all };
 }
 
 /** The words of a command line. Quotes keep spaces, and a backslash is only ever part of a path. */

@@ -50,6 +50,10 @@ export class StateFolder {
     return path.join(this.inbox(agentId), 'bell');
   }
 
+  hold(agentId: string, reason: string): string {
+    return path.join(this.inbox(agentId), `hold-${reason}`);
+  }
+
   /** Names the process that would wake an idle session. */
   listener(session: string): string {
     return path.join(this.dir('sessions'), `${session.replace(/[^\w-]/g, '')}.listener`);

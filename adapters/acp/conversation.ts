@@ -41,6 +41,8 @@ export class AcpConversation implements Conversation {
   #giveUp: (failure: unknown) => void = () => {};
   #listener: Listener | null = null;
   #sessionId = '';
+  #resumable = false;
+  #leftOver = false;
   #turn: OpenTurn | null = null;
   #end: TurnEnd | null = null;
   #usage: UsageUpdate | null = null;
@@ -71,7 +73,7 @@ export class AcpConversation implements Conversation {
   async open(tools: Program, listener: Listener): Promise<boolean> {
     const { resume } = this.#order;
     const opened = await openSession(this.#link, { ...this.#order, tools, resume: resume && parseSession(resume).id });
-    [this.#sessionId, this.#listener] = [opened.sessionId, listener];
+    [this.#sessionId, this.#resumable, this.#listener] = [opened.sessionId, opened.resumable, listener];
     return opened.resumed;
   }
 
@@ -109,6 +111,7 @@ export class AcpConversation implements Conversation {
     this.#turn = null;
     this.#countTurn(response);
     const { said, untold } = await turn.close();
+    this.#leftOver = end.forgotten || turn.hasCallsRunning;
     const stop = STOPS[response.stopReason];
     if (stop) throw new ProgramFailure(`${name}${stop}. Continue it with a note.`);
     return {
@@ -119,6 +122,10 @@ export class AcpConversation implements Conversation {
 
   get isBetweenTurns(): boolean {
     return this.#end?.signal.aborted ?? true;
+  }
+
+  get mayRest(): boolean {
+    return this.#resumable && !this.#leftOver;
   }
 
   async endTurn(): Promise<void> {

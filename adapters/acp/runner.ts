@@ -40,6 +40,7 @@ function startDriver(runner: string, command: string[] | null, spec: WorkerSpec)
 
   let end: WorkerEnd | null = null;
   let stderr = '';
+  let mayRest = false;
   let earlierUsd = resume ? spec.spentUsd : 0;
   guard.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-500)));
   // A line that a kill cut short is no report.
@@ -48,6 +49,7 @@ function startDriver(runner: string, command: string[] | null, spec: WorkerSpec)
     if (!report || end) return;
     if ('activity' in report) spec.onActivity(report.activity);
     if ('usd' in report) spec.onCost(Math.max(0, report.usd - earlierUsd));
+    if ('mayRest' in report) ({ mayRest } = report);
     if ('afresh' in report) {
       earlierUsd = 0;
       spec.onActivity('Its conversation is no longer stored, so it begins a new one.');
@@ -67,6 +69,7 @@ function startDriver(runner: string, command: string[] | null, spec: WorkerSpec)
       .finally(() => dir && fs.rmSync(dir, { recursive: true, force: true })),
     stop: () => stop(failed('it was stopped')),
     wake: () => false,
+    mayRest: () => mayRest,
   };
 }
 

@@ -44,5 +44,5 @@ export async function openSession(link: Link, { cwd, model, resume, tools }: Ses
   const { mode, takesModelFlag } = link.preset;
   if (mode && modes?.currentModeId !== mode) await setMode(link, sessionId, mode);
   if (model && !takesModelFlag) await setModel(link, sessionId, session, model);
-  return { sessionId, resumed: earlier !== null };
+  return { sessionId, resumed: earlier !== null, resumable: method !== null };
 }

@@ -38,6 +38,12 @@ export class OpenTurn {
     this.#parts = parts;
   }
 
+  get hasCallsRunning(): boolean {
+    const runs = ({ known, refused }: Followed): boolean =>
+      known.status === 'in_progress' && !refused && !isOurs(known);
+    return [...this.#calls.values()].some(runs);
+  }
+
   caughtUp(): Promise<unknown> {
     return this.#queue;
   }

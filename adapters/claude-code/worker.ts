@@ -139,6 +139,10 @@ export class ClaudeWorker implements Worker {
     return true;
   }
 
+  mayRest(): boolean {
+    return this.#inBackground === 0;
+  }
+
   #send(line: object): void {
     this.#guard.stdin.write(`${JSON.stringify(line)}\n`);
   }

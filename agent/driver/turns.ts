@@ -33,11 +33,13 @@ class Turns {
   readonly #agentId: string;
   readonly #hooks: Hooks;
   readonly #conversation: Conversation;
+  readonly #report: Report;
   /** It made a call while its gate was open, or one ended then. */
   #stirred = false;
   #said = '';
 
-  constructor(agentId: string, hooks: Hooks, conversation: Conversation) {
+  constructor(agentId: string, hooks: Hooks, conversation: Conversation, report: Report) {
+    this.#report = report;
     this.#agentId = agentId;
     this.#hooks = hooks;
     this.#conversation = conversation;
@@ -94,7 +96,9 @@ class Turns {
     const stirred = this.#stirred;
     this.#stirred = false;
     const voided = stirred && (await voidIfChanged(this.#hooks.folder, this.#agentId).then(() => '', messageOf));
+    this.#report({ mayRest: this.#conversation.mayRest });
     const { text, action } = await this.ownCalls.outcome();
+    this.#report({ mayRest: false });
     const record = this.#record;
     if (!record || record.stopped || isFinished(record.row)) return null;
     // Waiting again would fail again at once.
@@ -114,7 +118,7 @@ export async function drive(order: DriverOrder, report: Report): Promise<WorkerE
 
   const conversation = await conversationWith({ ...order, resume: resume?.session ?? null, tokens });
   const hooks = new Hooks(() => folder, conversation.protocol, processRef());
-  const turns = new Turns(agentId, hooks, conversation);
+  const turns = new Turns(agentId, hooks, conversation, report);
   async function converse(): Promise<WorkerEnd> {
     const tools = await openToolPipe(order.pipe, (verb, input) => {
       report({ activity: `> ${verb}` });

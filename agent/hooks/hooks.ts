@@ -7,7 +7,7 @@ import type { StateFolder } from '../../state/folder';
 import { restoreUnsaved, takeNotes } from '../../state/notes';
 import { readRecord } from '../../state/records';
 import { isWorker } from '../operations/claims';
-import { start } from '../operations/start';
+import { resume } from '../operations/resume';
 import { Callers, serverAsOwner } from './callers';
 import { journalEvent } from './journal';
 import { Meter } from './meter';
@@ -90,17 +90,13 @@ export class Hooks {
     return text || beginsWorker ? { kind: 'tell', text } : null;
   }
 
-  /** A worker that goes on with its conversation has no reason to call `start`, so that is done for it. */
   async #startAgain(event: SessionEvent, signal: AbortSignal): Promise<string> {
     const { folder, callers, protocol } = this.#parts;
     const agent_id = this.#mustStartAs ?? '';
     await restoreUnsaved(folder, agent_id, protocol.missingFrom);
     callers.note(event.caller, agent_id);
     const context = { folder, self: serverAsOwner(event, event.session), signal, tell() {} };
-    return start(context, { agent_id }).then(
-      ({ message, outputs = [] }) => paragraphs(message, outputs.join('\n')),
-      messageOf,
-    );
+    return resume(context, agent_id).catch(messageOf);
   }
 
   async #reasonToGoOn(own: AgentRecord): Promise<string> {

@@ -10,7 +10,7 @@ import { processRef } from '../../state/processes';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId, removeFile } from '../../state/write';
 import { logError } from '../../system/log';
-import { isWorker } from '../operations/claims';
+import { holdOf, isWorker } from '../operations/claims';
 
 const CALLS_KEPT = 32;
 const LOOK_MS = 250;
@@ -78,11 +78,13 @@ export class Permissions {
     if (runningApp(folder)) {
       makeDir(folder.inbox(agentId));
       this.#save(open, 'open');
-      const answer = await waitFor([folder.inbox(agentId)], open.waiting.signal, () => {
-        return (
-          peekPrivate(folder.decision(agentId, request.id), ANSWER_FORMAT) ?? (runningApp(folder) ? null : 'closed')
-        );
+      const given = () => peekPrivate(folder.decision(agentId, request.id), ANSWER_FORMAT);
+      const taken = await waitFor([folder.inbox(agentId)], open.waiting.signal, () => {
+        const found = given();
+        return found ? (holdOf(folder, agentId) ? null : found) : runningApp(folder) ? null : 'closed';
       });
+      // A worker that ran out of time as it waited for a place must not take an Allow for a denial.
+      const answer = taken ?? (isWorker() && !cancel.aborted ? given() : null);
       if (answer && answer !== 'closed' && this.#open.has(open)) return this.#pass(open, answer);
     }
     // The agent still needs the operator, so the card says so, even if the app is opened only later.

@@ -6,6 +6,7 @@ import type { AgentRecord, Owner } from '../../shared/records';
 import { slugOf } from '../../shared/text';
 import { readAssignment } from '../../state/assignments';
 import { StateFolder } from '../../state/folder';
+import { holdOn, type Hold } from '../../state/holds';
 import { peekPrivate } from '../../state/private-file';
 import { isAlive } from '../../state/processes';
 import { isInProject } from '../../state/project';
@@ -72,6 +73,10 @@ export function checkClaim(context: Claimant, agentId: string, record: AgentReco
   if (assignment) checkMission(context, agentId, assignment);
   else checkProject(context, agentId, record?.project ?? null);
 }
+
+/** Only a worker is ever held, so a hold that a killed app left does not stop a terminal. */
+export const holdOf = (folder: StateFolder, agentId: string): Hold | undefined =>
+  isWorkerOf(agentId) ? holdOn(folder, agentId) : undefined;
 
 /** This process serves a worker that the app started. */
 export const isWorker = (): boolean => Boolean(process.env.AGENTICOS_AGENT_ID);

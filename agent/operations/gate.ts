@@ -12,6 +12,7 @@ import { isAlive, processRef } from '../../state/processes';
 import { readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId, removeFile } from '../../state/write';
+import { holdOf } from './claims';
 import { codeChange } from './code-change';
 import { change, checkId, own, taken, withNotes, type Context } from './context';
 import { gateOutcome, type GateOutcome } from './gate-outcome';
@@ -83,6 +84,9 @@ async function awaitDecision(context: Context, request: StageRequest): Promise<G
   async function check(): Promise<{ decision: Decision | null } | null> {
     const gateId = record.gate?.id ?? '';
     const decision = readPrivate(folder.decision(agentId, gateId), DECISION_FORMAT);
+    // Read second, as the app holds a worker before it lets anyone decide.
+    const hold = holdOf(folder, agentId);
+    if (hold === 'rest' || (hold && decision)) return null;
     if (decision?.action === 'advance') await context.beforeApproval?.();
     if (decision) {
       await update((stored) =>

@@ -15,6 +15,7 @@ import { isInProject } from '../../state/project';
 import { readAgent, readRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { makeDir } from '../../state/write';
+import { holdOf } from './claims';
 import {
   change,
   checkId,
@@ -104,7 +105,7 @@ export async function wait(context: Context, request: { agent_id: string; for: s
   const row = await waitFor([folder.root, folder.internal, folder.inbox(agentId)], context.signal, async () => {
     if (unheard(own(context, agentId, readRecord(folder, agentId))).length) return false;
     const found = find(folder, other.agentId, record);
-    if (found && isApproved(found, other)) return found.row;
+    if (found && isApproved(found, other)) return holdOf(folder, agentId) ? null : found.row;
     const missingSince = found || readAssignment(folder, other.agentId) ? null : Date.now();
     await relabel(`Waiting for ${name}${found ? '' : ', which has not started'}`, { ...other, missingSince });
     return null;

@@ -41,7 +41,7 @@ export function ContinueButton({ card: { id, errorCode, canReopen } }: { card: C
 
 export function PauseButton({ card: { id: agentId, worker, canReopen, canContinue } }: { card: Card }) {
   if (worker === 'paused') return <BusyButton onPress={() => act('resumeAgent', { agentId })}>Resume</BusyButton>;
-  const runs = worker === 'running' && !canReopen && !canContinue;
+  const runs = (worker === 'running' || worker === 'queued') && !canReopen && !canContinue;
   return (
     runs && (
       <BusyButton className="plain" onPress={() => act('pauseAgent', { agentId })}>

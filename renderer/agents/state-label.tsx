@@ -30,6 +30,7 @@ const LABELS = {
   working: [LoaderCircle, 'working'],
   checking: [ListChecks, 'checking'],
   waiting: [Hourglass, 'waiting for other work'],
+  queued: [Hourglass, 'waiting for its turn'],
   quiet: [CircleDashed, 'quiet for'],
   gone: [Unplug, 'process gone'],
   paused: [Pause, 'paused'],

@@ -28,8 +28,8 @@ function useAnchor(row: HTMLElement | undefined): void {
     if (before?.row !== row || before.top === row.offsetTop) return;
     const to = list.scrollTop + row.offsetTop - before.top;
     // A short list has no room to scroll.
-    rows.style.minHeight = `${to + list.clientHeight}px`;
-    list.scrollTop = to;
+    rows.style.setProperty('min-height', `${to + list.clientHeight}px`);
+    list.scrollTo({ top: to });
   });
 }
 

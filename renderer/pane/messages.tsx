@@ -10,6 +10,7 @@ const WAKING_MS = 5000;
 
 function whenItArrives({ state, worker, need, requests, canContinue }: Card, waited: number): string {
   if (worker === 'paused' || worker === 'awaited') return 'It gets this when it has a worker again.';
+  if (worker === 'queued') return 'It gets this when its turn comes.';
   if (canContinue) return 'It gets this when it is continued.';
   if (requests.length) return 'It gets this once you have answered its request.';
   if (need?.cause === 'cap') return 'It gets this once its cap is raised.';

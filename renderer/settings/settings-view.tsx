@@ -121,6 +121,11 @@ export function SettingsView() {
             unit="minutes"
             hint="An agent with no sign of work for this long is marked quiet."
           />
+          <Text
+            name="restMinutes"
+            unit="minutes"
+            hint="A worker that waits this long at a gate frees its memory. Your answer takes up its conversation again."
+          />
           <Folder name="worktreeRoot" hint="Where new tasks and missions get their own copies of a project." />
           <Folder
             name="stateDir"

@@ -68,6 +68,7 @@ export function conditionOf(situation: Situation): Condition {
   if (record?.stopped) return { state: 'stopped', since: null };
   if (agent.row.status === 'error') return { state: 'error', since: agent.changedAt };
   if (agent.row.status === 'complete') return { state: 'done', since: null };
+  if (situation.worker === 'queued') return { state: 'queued', since: null };
   return ((gone || record?.owner === null) && unattended(situation)) || attended(situation);
 }
 
@@ -79,7 +80,7 @@ export const mayStop = ({ agent: { row, gate }, record, gone, worker }: Situatio
   (!gate || gate.decision !== null);
 
 export const mayDismiss = ({ agent, record, gone, worker }: Situation): boolean =>
-  isFinished(agent.row) || (worker !== 'running' && worker !== 'resting' && (!record?.owner?.lasting || gone));
+  isFinished(agent.row) || (!['running', 'resting', 'queued'].includes(worker) && (!record?.owner?.lasting || gone));
 
 export function mayContinue(situation: Situation): boolean {
   const { state } = conditionOf(situation);

@@ -1,7 +1,6 @@
 // Brings approved work to agents that have already started: at a stage that comes after it, or when it is redone.
 // What is wanted is in the assignment, so whatever a kill cuts short is taken up again.
 import type { Assignment } from '../../shared/mission/assignment';
-import { DEFAULT_PARALLEL } from '../../shared/mission/implied';
 import { lacksInputs } from '../../shared/mission/inputs';
 import type { Launch } from '../../shared/mission/launched';
 import type { Obstacle } from '../../shared/mission/obstacles';
@@ -16,20 +15,21 @@ import { outdated } from './give-inputs';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { prepare } from './prepare';
-import { holdingPlaces, isBlocked, whyInVain } from './waits';
+import type { Scheduler } from './scheduler';
+import { isBlocked, whyInVain } from './waits';
 
 export class CatchUp {
   readonly #host: MissionHost;
   readonly #launches: Launches;
-  readonly #stopWorker: (agentId: string) => Promise<void>;
+  readonly #scheduler: Scheduler;
   readonly #jobs = new Map<string, { missionId: string; control: AbortController; settled: Promise<void> }>();
   /** Why the last try failed. Nothing is tried again until the operator asks. */
   readonly #failures = new Map<string, string>();
 
-  constructor(host: MissionHost, launches: Launches, stopWorker: (agentId: string) => Promise<void>) {
+  constructor(host: MissionHost, launches: Launches, scheduler: Scheduler) {
     this.#host = host;
     this.#launches = launches;
-    this.#stopWorker = stopWorker;
+    this.#scheduler = scheduler;
   }
 
   advance(missionId: string): void {
@@ -102,13 +102,12 @@ export class CatchUp {
     const host = this.#host;
     const waits = (id: string): boolean =>
       id === waiter || (!this.#jobs.has(id) && lacksInputs(host.assignment(id), host.record(id)));
-    const working = holdingPlaces(host, obstacles, launch).filter(({ agentId }) => !waits(agentId));
-    return working.length < (launch.mission.parallel ?? DEFAULT_PARALLEL);
+    return this.#scheduler.places.makeRoom(launch, obstacles, waits);
   }
 
   async #reopen(missionId: string, agentId: string): Promise<void> {
     // A complete agent's worker may still be saying its last words.
-    await this.#stopWorker(agentId);
+    await this.#scheduler.stop(agentId);
     await changeRecord(this.#host.folder, agentId, (record) => record && reopen(record, 'Catching up with newer work'));
     this.#host.current(agentId);
     const manual = this.#launches.member(missionId, agentId).state === 'manual';

@@ -2,7 +2,7 @@
 import type { WorkerState } from '../../shared/card';
 import type { Assignment } from '../../shared/mission/assignment';
 import { keyOf } from '../../shared/names';
-import type { AgentRecord, ProcessRef } from '../../shared/records';
+import type { AgentRecord } from '../../shared/records';
 import { isFinished, type Row } from '../../shared/row';
 import type { Settings } from '../../shared/settings';
 import { isInTerminal, type Situation } from '../../shared/supervision/condition';
@@ -44,10 +44,17 @@ export class MissionHost {
     return this.#agents.reader.records.values.get(keyOf(agentId)) ?? null;
   }
 
-  /** Whether an unfinished agent lives in that process, as sub-agents do in their parent's. */
-  hasWorkIn({ pid }: ProcessRef): boolean {
-    const records = [...this.#agents.reader.records.values.values()];
-    return records.some(({ owner, row }) => owner?.process.pid === pid && !owner.ended && !isFinished(row));
+  /** Whether another unfinished agent lives in its process, as sub-agents do in their parent's. */
+  hasCompany({ owner: own, workId }: AgentRecord): boolean {
+    const isBeside = ({ owner, row }: AgentRecord): boolean =>
+      owner !== null && owner.process.pid === own?.process.pid && !owner.ended && !isFinished(row);
+    return [...this.#agents.reader.records.values.values()].some((other) => other.workId !== workId && isBeside(other));
+  }
+
+  /** It waits in a permission request, which may have been answered. */
+  isAsking(agentId: string): boolean {
+    const requests = [...this.#agents.reader.requests.values.values()];
+    return requests.some((each) => keyOf(each.agentId) === keyOf(agentId) && each.state === 'open');
   }
 
   assignment(agentId: string): Assignment | null {

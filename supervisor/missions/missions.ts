@@ -59,15 +59,13 @@ export class Missions {
     this.#host = host;
     this.#launches = new Launches(host.folder);
     this.#scheduler = new Scheduler(host, this.#launches);
-    this.#catchUp = new CatchUp(host, this.#launches, (agentId) => this.#scheduler.stop(agentId));
+    this.#catchUp = new CatchUp(host, this.#launches, this.#scheduler);
     for (const launch of this.#launches.launched) this.#scheduler.recover(launch);
     sweepSealedKeys();
   }
 
   get views(): MissionView[] {
-    return this.#launches.launched.map((launch) =>
-      viewOf(this.#host, this.#launches, launch, (agentId) => this.#scheduler.noteOf(agentId)),
-    );
+    return this.#launches.launched.map((launch) => viewOf(this.#host, this.#launches, launch, this.#scheduler));
   }
 
   get workerCount(): number {
@@ -77,7 +75,7 @@ export class Missions {
   /** By agent key. */
   get workers(): Map<string, WorkerFacts> {
     const factsOf = ({ agentId, state }: Member): WorkerFacts => ({
-      state: WORKER_STATES[state],
+      state: this.#scheduler.isQueued(agentId) ? 'queued' : WORKER_STATES[state],
       note: this.#scheduler.noteOf(agentId),
     });
     const members = this.#launches.launched.flatMap((launch) => launch.members);

@@ -1,26 +1,24 @@
-// Prepares each agent that is ready, starts its worker, and follows that to its end.
-import { runnerFor } from '../../adapters/registry';
+// Decides when each agent of a mission is prepared, gets a worker, and loses it.
 import type { Worker } from '../../adapters/runner';
 import { isReady } from '../../shared/mission/assignment';
-import { DEFAULT_PARALLEL } from '../../shared/mission/implied';
-import { capOf, type Launch, type Member } from '../../shared/mission/launched';
-import { resumption } from '../../shared/mission/resumption';
-import { modelOf, needsPayer, runnerOf } from '../../shared/mission/runners';
+import type { Launch, Member } from '../../shared/mission/launched';
 import type { MissionAgent } from '../../shared/mission/schema';
 import { keyOf } from '../../shared/names';
 import { idsOf, unheard, WAKING } from '../../shared/notes';
+import type { Decision } from '../../shared/records';
 import { isFinished } from '../../shared/row';
 import { messageOf } from '../../shared/text';
-import { maskSecrets } from '../../state/secrets';
+import { putOnHold } from '../../state/holds';
 import { killWorker } from '../../system/processes/kill-worker';
-import { activityLogger } from './activity-log';
-import { briefFor } from './briefing';
 import { StartConflict } from './footing';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
+import { Places, standingOf } from './places';
 import { prepare } from './prepare';
-import { holdingPlaces, isBlocked, isMet } from './waits';
-import { endWorker, failToStart, stopAtGate } from './worker-end';
+import { applyWithoutWorker, isStillAtGate, needsNoWorker, restAfterMs } from './resting';
+import { markOf, REST, runWorker } from './run-worker';
+import { isBlocked, isMet } from './waits';
+import { failToStart } from './worker-end';
 
 /** The time that a worker gets for its last words, once its work is over. */
 const LAST_WORDS_MS = 5000;
@@ -33,14 +31,14 @@ interface Active {
   /** Cancels the timer that will end a worker whose work is over. */
   spare: (() => void) | null;
   worker: Worker | null;
+  /** Since when its worker has done nothing but wait. */
+  stillSince: number | null;
 }
 
 export const startTopic = (agentId: string): string => `start ${keyOf(agentId)}`;
 
-const markOf = (launch: Launch, agentId: string, attempt: number): string =>
-  `${launch.id}-${launch.members.findIndex((member) => member.agentId === agentId)}-${attempt}`;
-
 export class Scheduler {
+  readonly places: Places;
   readonly #host: MissionHost;
   readonly #launches: Launches;
   /** Each agent that is being prepared or has a worker. None of it makes any other command wait. */
@@ -49,12 +47,16 @@ export class Scheduler {
   /** What each agent was last woken for, so that one which does not take it up is not woken for ever. */
   readonly #wokenFor = new Map<string, string>();
 
+  /** Each is tried once without a worker. */
+  readonly #applied = new WeakSet<Decision>();
+
   /** Agents that could go on, but for the mission's limit on workers. */
   readonly #queued = new Set<string>();
 
   constructor(host: MissionHost, launches: Launches) {
     this.#host = host;
     this.#launches = launches;
+    this.places = new Places(host);
   }
 
   /** Workers die with the app that started them. Nothing spends again until the operator resumes the mission. */
@@ -77,8 +79,12 @@ export class Scheduler {
     return this.#active.has(keyOf(agentId));
   }
 
+  isQueued(agentId: string): boolean {
+    return this.#queued.has(keyOf(agentId));
+  }
+
   noteOf(agentId: string): string | null {
-    if (this.#queued.has(keyOf(agentId))) return 'It goes on as soon as another worker of its mission ends.';
+    if (this.isQueued(agentId)) return 'It goes on as soon as another worker of its mission ends or waits.';
     return this.#active.get(keyOf(agentId))?.note ?? null;
   }
 
@@ -94,23 +100,18 @@ export class Scheduler {
   }
 
   advance(missionId: string): void {
-    const host = this.#host;
-    const obstacles = this.#launches.obstacles(missionId);
-    for (const agent of this.#launches.get(missionId).mission.agents) {
-      this.#rouse(missionId, agent.id);
-      const launch = this.#launches.get(missionId);
-      const { state, error, attempts } = this.#launches.member(missionId, agent.id);
+    const { agents } = this.#launches.get(missionId).mission;
+    for (const agent of agents) {
       this.#queued.delete(keyOf(agent.id));
-      if (state === 'running') this.#endIfOver(agent.id);
-      if (launch.state !== 'running' || this.has(agent.id) || isBlocked(host, obstacles, agent)) continue;
-      if (
-        state === 'pending' &&
-        holdingPlaces(host, obstacles, launch).length < (launch.mission.parallel ?? DEFAULT_PARALLEL)
-      )
-        this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
-      else if (state === 'pending' && attempts) this.#queued.add(keyOf(agent.id));
-      if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
+      this.#rouse(missionId, agent);
+      if (this.#launches.member(missionId, agent.id).state !== 'running') continue;
+      this.#endIfOver(agent.id);
+      this.#restIfStill(agent.id);
     }
+    if (this.#launches.get(missionId).state !== 'running') return;
+    // Work that is under way comes before work that has not begun.
+    const isNew = ({ id }: MissionAgent): number => (this.#launches.member(missionId, id).attempts ? 0 : 1);
+    for (const agent of agents.toSorted((a, b) => isNew(a) - isNew(b))) this.#letWork(missionId, agent);
   }
 
   /** For an agent that the operator runs. A failure is left in its member's `error`. */
@@ -125,18 +126,54 @@ export class Scheduler {
     await this.#active.get(keyOf(agent.id))?.settled;
   }
 
+  #letWork(missionId: string, agent: MissionAgent): void {
+    const [host, places] = [this.#host, this.places];
+    const { state, error, attempts } = this.#launches.member(missionId, agent.id);
+    const obstacles = this.#launches.obstacles(missionId);
+    const getsPlace = (): boolean => {
+      const found = places.makeRoom(this.#launches.get(missionId), obstacles);
+      if (!found && attempts) this.#queued.add(keyOf(agent.id));
+      return found;
+    };
+    const active = this.#active.get(keyOf(agent.id));
+    if (active) {
+      const standing =
+        places.isAside(agent.id) && !active.control.signal.aborted ? standingOf(host, agent.id) : 'waiting';
+      if (standing === 'answered' ? getsPlace() : standing !== 'waiting') places.seat(agent.id);
+      return;
+    }
+    if (isBlocked(host, obstacles, agent)) return;
+    if (state === 'manual' && !error && !isReady(host.assignment(agent.id))) void this.prepareOnly(missionId, agent);
+    if (state !== 'pending') return;
+    // At a gate it needs no place to answer a message, or to hear that its work is over.
+    const standing = host.record(agent.id)?.gate ? standingOf(host, agent.id) : 'working';
+    if (standing === 'waiting') places.setAside(agent.id);
+    else if (standing === 'ending' || getsPlace()) places.seat(agent.id);
+    else return;
+    this.#begin(missionId, agent, (signal) => this.#work(missionId, agent, signal));
+  }
+
   /** A message or a decision takes up a conversation that has come to rest. */
-  #rouse(missionId: string, agentId: string): void {
+  #rouse(missionId: string, agent: MissionAgent): void {
+    const [host, agentId] = [this.#host, agent.id];
     const { state, attempts } = this.#launches.member(missionId, agentId);
-    const record = this.#host.record(agentId);
+    const record = host.record(agentId);
     const move = (to: Member['state']): void => this.#launches.changeMember(missionId, agentId, { state: to });
     if (!record || state === 'manual' || state === 'ended' || (state === 'pending' && !attempts)) return;
     // One that failed keeps its error until the worker that retries it has started.
     const over = record.stopped || record.dismissed || (state !== 'pending' && isFinished(record.row));
     if (over) return void (state !== 'running' && move('ended'));
-    const decision = this.#host.known(agentId)?.gate?.decision;
-    if (decision?.action === 'stop' && state !== 'running') return stopAtGate(this.#host, agentId, decision);
+    const decision = host.known(agentId)?.gate?.decision;
+    if (decision && !this.has(agentId) && !this.#applied.has(decision) && needsNoWorker(record, decision)) {
+      this.#applied.add(decision);
+      return this.#begin(missionId, agent, async () => {
+        const left = await applyWithoutWorker(host, agentId, decision);
+        if (left && isFinished(left.row)) move('ended');
+      });
+    }
     const call = idsOf(unheard(record)) + (decision?.gateId ?? '');
+    const isRunning = this.#launches.get(missionId).state === 'running';
+    if (!call && state === 'pending' && record.gate && isRunning) return move('resting');
     if (!call || state === 'pending' || call === this.#wokenFor.get(keyOf(agentId)) || record.halt?.cause === 'cap')
       return;
     if (state === 'resting') move('pending');
@@ -146,11 +183,25 @@ export class Scheduler {
 
   /** A server that a worker left in the background would keep it, and its place, for ever. */
   #endIfOver(agentId: string): void {
-    const active = this.#active.get(keyOf(agentId));
-    const { stopped, row, owner } = this.#host.record(agentId) ?? {};
-    if (stopped) void this.stop(agentId);
-    else if (active && row && owner && isFinished(row) && !this.#host.hasWorkIn(owner.process))
+    const [active, record] = [this.#active.get(keyOf(agentId)), this.#host.record(agentId)];
+    if (record?.stopped) void this.stop(agentId);
+    else if (active && record?.owner && isFinished(record.row) && !this.#host.hasCompany(record))
       active.spare ??= this.#host.clock.after(LAST_WORDS_MS, () => active.control.abort());
+  }
+
+  #restIfStill(agentId: string): void {
+    const [host, active] = [this.#host, this.#active.get(keyOf(agentId))];
+    if (!active || active.control.signal.aborted) return;
+    const standing = standingOf(host, agentId);
+    const waits = standing === 'waiting' || (standing === 'answered' && this.places.isAside(agentId));
+    const now = host.clock.now();
+    active.stillSince =
+      waits && isStillAtGate(host, agentId) && active.worker?.mayRest() ? (active.stillSince ?? now) : null;
+    if (active.stillSince === null || now - active.stillSince < restAfterMs(host)) return;
+    this.places.setAside(agentId);
+    putOnHold(host.folder, agentId, 'rest');
+    this.#wokenFor.delete(keyOf(agentId));
+    active.control.abort(REST);
   }
 
   #begin(missionId: string, agent: MissionAgent, work: (signal: AbortSignal) => Promise<void>): void {
@@ -161,9 +212,10 @@ export class Scheduler {
     const settled = this.#host.problems.follow('worker', attempt).then(() => {
       this.#active.get(keyOf(agent.id))?.spare?.();
       this.#active.delete(keyOf(agent.id));
+      this.#host.problems.attempt('worker', () => this.places.seat(agent.id));
       this.#host.changed();
     });
-    this.#active.set(keyOf(agent.id), { control, settled, note: null, spare: null, worker: null });
+    this.#active.set(keyOf(agent.id), { control, settled, note: null, spare: null, worker: null, stillSince: null });
     this.#host.problems.withdraw(startTopic(agent.id));
   }
 
@@ -184,61 +236,20 @@ export class Scheduler {
   }
 
   async #work(missionId: string, agent: MissionAgent, signal: AbortSignal): Promise<void> {
-    const [host, launches] = [this.#host, this.#launches];
-    const launch = launches.get(missionId);
-    const { mission } = launch;
-    const { costUsd: spent, attempts } = launches.member(missionId, agent.id);
-    launches.changeMember(missionId, agent.id, { state: 'running', attempts: attempts + 1, error: null });
-    const cap = capOf(mission, agent);
-    const usesKey = launch.backend === 'api' && needsPayer([runnerOf(mission, agent)]);
-    const apiKey = usesKey ? host.apiKey() : null;
-    if (usesKey && !apiKey) throw new Error('No API key is set. Save one in Settings.');
-    const assignment = await prepare({ host, launches, missionId, agent, signal });
-    const runner = await runnerFor(runnerOf(mission, agent), host.settings());
-    const account = apiKey ? null : (launches.get(missionId).paidBy ?? (await runner.findAccount()));
-    if (account && account !== launch.paidBy) launches.change(missionId, { paidBy: account });
-    signal.throwIfAborted();
-
-    const log = activityLogger(host, missionId, agent.id);
-    const ending = { host, launches, missionId, agentId: agent.id, assignment, log };
-    if (cap !== undefined && spent >= cap) return endWorker(ending, { cause: '', kind: 'cap' });
-    const record = host.record(agent.id);
-    const session = record?.conversation?.session;
-    const resumes = record && session && runner.canResume(session) ? session : null;
-    const otherwise = (): string => briefFor(host, launch, agent, assignment);
-    const worker = runner.startWorker({
-      agentId: agent.id,
-      brief: record && resumes ? resumption(record, assignment) : otherwise(),
-      // A terminal may still have that conversation open.
-      resume: resumes ? { session: resumes, copy: record?.conversation?.wakes === true, otherwise } : null,
-      cwd: assignment.folder,
-      alsoReads: assignment.inputs.copy ? [assignment.inputs.copy] : [],
-      stateDir: host.folder.root,
-      mark: markOf(launch, agent.id, attempts + 1),
-      model: modelOf(mission, agent),
-      spentUsd: spent,
-      budgetUsd: cap === undefined ? undefined : cap - spent,
-      permissionMode: mission.permission_mode ?? 'default',
-      allow: mission.allow ?? [],
-      apiKey,
-      account,
-      onActivity: log,
-      onDelay: (note) => this.#note(agent.id, note),
-      onCost: (usd) =>
-        host.problems.attempt('cost', () => launches.changeMember(missionId, agent.id, { costUsd: spent + usd })),
+    const change = (fields: Partial<Active>): void =>
+      void Object.assign(this.#active.get(keyOf(agent.id)) ?? {}, fields);
+    await runWorker({
+      host: this.#host,
+      launches: this.#launches,
+      missionId,
+      agent,
+      signal,
+      onStart: (worker) => change({ worker }),
+      onDelay: (note) => {
+        if (note === this.noteOf(agent.id)) return;
+        change({ note });
+        this.#host.changed();
+      },
     });
-    const active = this.#active.get(keyOf(agent.id));
-    if (active) active.worker = worker;
-    log(`Worker ${attempts + 1} ${resumes ? 'took up the conversation' : 'started'}.`);
-    signal.addEventListener('abort', () => worker.stop());
-    const end = await worker.ended;
-    await endWorker(ending, { ...end, cause: maskSecrets(end.cause) });
-  }
-
-  #note(agentId: string, note: string | null): void {
-    const active = this.#active.get(keyOf(agentId));
-    if (!active || active.note === note) return;
-    active.note = note;
-    this.#host.changed();
   }
 }

@@ -14,6 +14,7 @@ import { shortenHome } from '../../state/settings-file';
 import type { MissionHost } from './host';
 import { Launches } from './launches';
 import { isReopenedOn } from './obstacles';
+import type { Scheduler } from './scheduler';
 import { isBlocked, isMet } from './waits';
 
 /** The agent's own condition, or what its mission knows that comes before that. */
@@ -89,12 +90,7 @@ function obstacleView(host: MissionHost, launch: Launch, obstacle: Obstacle): Ob
   };
 }
 
-export function viewOf(
-  host: MissionHost,
-  launches: Launches,
-  launch: Launch,
-  noteOf: (agentId: string) => string | null,
-): MissionView {
+export function viewOf(host: MissionHost, launches: Launches, launch: Launch, scheduler: Scheduler): MissionView {
   const { id, mission, backend, paidBy, state, notice, pullRequest } = launch;
   return {
     id,
@@ -109,7 +105,11 @@ export function viewOf(
     pullRequest,
     checked: launch.checked,
     hasApprovedCode: launches.knownApprovals(id).length > 0,
-    members: membersOf(host, launches, launch).map((each) => ({ ...each, note: noteOf(each.agentId) ?? each.note })),
+    members: membersOf(host, launches, launch).map((each) => ({
+      ...each,
+      state: scheduler.isQueued(each.agentId) ? 'queued' : each.state,
+      note: scheduler.noteOf(each.agentId) ?? each.note,
+    })),
     obstacles: launches.obstacles(id).map((obstacle) => obstacleView(host, launch, obstacle)),
   };
 }

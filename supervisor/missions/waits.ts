@@ -27,16 +27,6 @@ export function isBlocked(host: MissionHost, obstacles: Obstacle[], agent: Missi
   return open !== null && (open.length > 0 || obstacles.some(({ blocks }) => blocks.includes(agent.id)));
 }
 
-/** The workers that count against `parallel`. One that waits for other work may be waiting for the next to start. */
-export function holdingPlaces(host: MissionHost, obstacles: Obstacle[], { mission, members }: Launch): Member[] {
-  return members.filter(({ agentId, state }, at) => {
-    const agent = mission.agents[at];
-    if (state !== 'running' || !agent) return false;
-    const waitingFor = host.record(agentId)?.waitingFor;
-    return (!waitingFor || waitingFor.held) && !isBlocked(host, obstacles, agent);
-  });
-}
-
 function whyStill(host: MissionHost, { agentId, state }: Member, blocked: boolean): string | null {
   const record = host.record(agentId);
   if (record?.stopped) return 'was stopped';

@@ -2,8 +2,7 @@
 import type { WorkerEnd } from '../../adapters/runner';
 import { pausesMission, questionIn, type Halt } from '../../shared/halt';
 import { workOf, type Assignment } from '../../shared/mission/assignment';
-import { applyDecision, fail, firstRow, freshRecord, takeUp } from '../../shared/record-steps';
-import type { Decision } from '../../shared/records';
+import { fail, firstRow, freshRecord, takeUp } from '../../shared/record-steps';
 import { isFinished } from '../../shared/row';
 import { projectOf } from '../../state/project';
 import { changeRecord, readRecord } from '../../state/records';
@@ -23,7 +22,7 @@ interface Ended {
 
 function haltOf({ kind, cause: text }: WorkerEnd, at: number): Halt | null {
   if (kind === 'idle') return { cause: questionIn(text) ? 'question' : 'turn-ended', text, at };
-  return kind === 'failed' ? null : { cause: kind, text, at };
+  return kind === 'failed' || kind === 'rested' ? null : { cause: kind, text, at };
 }
 
 export async function endWorker({ host, launches, missionId, agentId, assignment, log }: Ended, end: WorkerEnd) {
@@ -47,7 +46,7 @@ export async function endWorker({ host, launches, missionId, agentId, assignment
     };
     const halt = haltOf(end, known.halt?.at ?? now);
     const retried = kind === 'cap' && known.row.status === 'error' && !known.stopped;
-    rests = (kind === 'idle' || kind === 'cap') && (retried || !isFinished(known.row));
+    rests = (kind === 'idle' || kind === 'rested' || kind === 'cap') && (retried || !isFinished(known.row));
     if (holds || rests) return { ...(rests ? takeUp(known) : known), halt };
     if (wasPaused) return stored;
     // At a gate the row is left alone: the gate, and any decision on it, carry over to the next worker.
@@ -74,14 +73,5 @@ export async function endWorker({ host, launches, missionId, agentId, assignment
 export async function failToStart({ folder }: MissionHost, agentId: string, error: string): Promise<void> {
   await changeRecord(folder, agentId, (record) =>
     record?.row.status === 'active' ? fail(record, `WorkerEnded: ${maskSecrets(error)}`) : record,
-  );
-}
-
-/** No worker is started only to hear that it is stopped. */
-export function stopAtGate(host: MissionHost, agentId: string, decision: Decision): void {
-  const saved = changeRecord(host.folder, agentId, (record) => record && applyDecision(record, decision, '', newId));
-  void host.problems.follow(
-    'worker',
-    saved.then(() => host.changed()),
   );
 }
