@@ -67,6 +67,6 @@ export async function hooks(newBox, model) {
     ),
   }));
   const of = (name) => rounds.flatMap((round) => round[name]);
-  for (const name of ['supervised', 'unsupervised'])
-    report(`Tool call, ${name}, against no plugin`, { ours: of(name), base: of('none'), target: TARGETS.above(5) });
+  for (const [name, most] of Object.entries({ supervised: 5, unsupervised: 3 }))
+    report(`Tool call, ${name}, against no plugin`, { ours: of(name), base: of('none'), target: TARGETS.above(most) });
 }

@@ -21,8 +21,16 @@ const membersOf = ({ pid }) =>
         .split(' ')[2] === String(pid),
   );
 
-export const megabytesOf = (app) =>
-  sum(membersOf(app).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
+const megabytes = (pids) =>
+  sum(pids.map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
+
+export const megabytesOf = (app) => megabytes(membersOf(app));
+
+/** With its workers, which are in process groups of their own. */
+export function megabytesIn(box, app) {
+  const inBox = fs.readdirSync('/proc').filter((pid) => read(pid, 'environ').includes(`HOME=${box.home}\0`));
+  return megabytes([...new Set([...membersOf(app), ...inBox])]);
+}
 
 const threadTimes = (app) =>
   new Map(

@@ -14,8 +14,9 @@ import { printHead } from './report';
 import { resume } from './resume';
 import { idle, startUp } from './start-up';
 import { paint, soak, storm } from './updates';
+import { waiting } from './waiting';
 
-const PARTS = { resume, paint, 'start-up': startUp, idle, cli, hooks, storm, large, landing, soak, features };
+const PARTS = { resume, waiting, paint, 'start-up': startUp, idle, cli, hooks, storm, large, landing, soak, features };
 
 const chosen = PARTS_CHOSEN.length ? PARTS_CHOSEN : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));

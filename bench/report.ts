@@ -1,5 +1,7 @@
 import { size } from '../testing/size';
 
+export const FRAME_MS = 16.7;
+
 const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
 const median = (samples) => quantile(samples, 0.5);
 

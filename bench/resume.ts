@@ -10,6 +10,7 @@ import { report, sample, TARGETS } from './report';
 const POLL_MS = 2000;
 const POLLER_CLICKS = 15;
 const CLICKS = 30;
+const SOONER = { CLI: 60, MCP: 100 };
 
 async function poller(box) {
   const stages = range(POLLER_CLICKS).map((at) => at + 1);
@@ -71,7 +72,11 @@ export async function resume(newBox) {
   for (const [name, connect] of Object.entries(INTERFACES)) {
     for (const waiting of size([6, 100], [6])) {
       const ours = await connected(newBox(), waiting, connect);
-      report(`Click to agent resumed, ${name}, ${waiting} waiting`, { ours, base, target: TARGETS.sooner(50) });
+      report(`Click to agent resumed, ${name}, ${waiting} waiting`, {
+        ours,
+        base,
+        target: TARGETS.sooner(SOONER[name]),
+      });
     }
   }
 }

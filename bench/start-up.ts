@@ -4,7 +4,7 @@ import { size } from '../testing/size';
 import { launch, open } from './driver';
 import { cpuOver, filesWrittenSince, megabytesOf } from './footprint';
 import { idAt, seedHistory, team } from './inputs';
-import { report, sample, TARGETS } from './report';
+import { FRAME_MS, report, sample, TARGETS } from './report';
 
 const ROUNDS = 11;
 const CLICK = `{ const at = probe.now(); probe.tray.emit('click'); at }`;
@@ -52,17 +52,20 @@ export async function startUp(newBox) {
     history: await openLaunch(boxes.history, 'app'),
   }));
   const rounds = all.slice(-ROUNDS);
-  const compare = (measure, name, most, { unit = 'ms', ours = 'app', base = 'floor' } = {}) => {
+  const compare = (measure, name, target, { unit = 'ms', ours = 'app', base = 'floor' } = {}) => {
     const of = (subject) => rounds.map((round) => round[subject][name]);
-    report(measure, { ours: of(ours), base: of(base), unit, target: TARGETS.ratio(most) });
+    report(measure, { ours: of(ours), base: of(base), unit, target });
   };
-  compare('Launch to tray', 'tray', 1.3);
-  compare('Launch to first cards painted', 'cards', 1.5);
-  compare('The same with 100,000 history events, against none', 'cards', 1.1, { ours: 'history', base: 'app' });
-  compare('Tray click to usable window, first time', 'firstClick', 1.5);
-  compare('Tray click to usable window, later', 'laterClick', 1.5);
-  compare('Memory, `--hidden`', 'hiddenMemory', 1.2, { unit: 'MB' });
-  compare('Memory, window open', 'windowMemory', 1.35, { unit: 'MB' });
+  compare('Launch to tray', 'tray', TARGETS.ratio(1.15));
+  compare('Launch to first cards painted', 'cards', TARGETS.ratio(1.4));
+  compare('The same with 100,000 history events, against none', 'cards', TARGETS.ratio(1.1), {
+    ours: 'history',
+    base: 'app',
+  });
+  compare('Tray click to usable window, first time', 'firstClick', TARGETS.ratio(1.5));
+  compare('Tray click to usable window, later', 'laterClick', TARGETS.atMost(FRAME_MS));
+  compare('Memory, `--hidden`', 'hiddenMemory', TARGETS.ratio(1.05), { unit: 'MB' });
+  compare('Memory, window open', 'windowMemory', TARGETS.ratio(1.2), { unit: 'MB' });
 }
 
 export async function idle(newBox) {

@@ -226,13 +226,12 @@ export class Missions {
     return this.#withGit(missionId, async () => {
       const launch = this.#launches.get(missionId);
       for (const { agentId } of launch.members) this.#host.current(agentId);
-      const busy = membersOf(this.#host, this.#launches, launch).find(
-        ({ agentId, state }) =>
-          (state === 'working' ||
-            state === 'needs-you' ||
-            state === 'at-gate' ||
-            (state === 'blocked' && this.#host.record(agentId)?.waitingFor)) &&
-          !this.#host.situation(agentId)?.gone,
+      const busy = membersOf(this.#host, this.#launches, launch).find(({ agentId, state }) =>
+        this.#launches.member(missionId, agentId).state === 'resting'
+          ? state === 'at-gate'
+          : (['working', 'needs-you', 'at-gate'].includes(state) ||
+              (state === 'blocked' && this.#host.record(agentId)?.waitingFor)) &&
+            !this.#host.situation(agentId)?.gone,
       );
       if (busy && launch.state !== 'archiving')
         throw new Error(`${busy.agentId} is still at work. Stop it, or let it finish.`);
