@@ -7,7 +7,7 @@ import { PROJECTS_FORMAT, settingsFrom, type Project, type ProjectSettings } fro
 import { readPrivate, writePrivate } from './private-file';
 import { projectOf } from './project';
 import { isInside, realPath } from './read';
-import { homeFile } from './settings-file';
+import { homeFile } from './home';
 import { newId } from './write';
 
 const projectsFile = (): string => homeFile('projects.json');

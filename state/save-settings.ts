@@ -6,7 +6,8 @@ import { parseLooseJson, readLooseJson } from '../shared/loose-json';
 import { DEFAULT_SETTINGS, type Settings } from '../shared/settings';
 import { isObject } from '../shared/validation';
 import { unlessMissing } from './read';
-import { homeFile, loadSettings, settingNamed, SETTINGS_FORMAT, settingsFile, settingsText } from './settings-file';
+import { homeFile } from './home';
+import { loadSettings, settingNamed, SETTINGS_FORMAT, settingsFile, settingsText } from './settings-file';
 import { newId, writeAtomic } from './write';
 
 /** A value that is the default is left out, so that it follows a later version's default. */

@@ -9,6 +9,7 @@ import { parseLooseJson } from '../shared/loose-json';
 import { DEFAULT_SETTINGS, settingsSchema, typedSetting, type Settings } from '../shared/settings';
 import { explain, isObject } from '../shared/validation';
 import { StateFolder } from './folder';
+import { homeFile } from './home';
 import { causeOf, decodeText, readBytes, unlessMissing } from './read';
 
 const WINDOWS_FOLDER = 'C:\\ClaudeSkills\\AgenticOS\\state';
@@ -18,7 +19,6 @@ const NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof Settings)[];
 
 export const settingNamed = (key: string): keyof Settings | undefined => spelled(NAMES, key);
 
-export const homeFile = (...names: string[]): string => path.join(os.homedir(), '.agenticos', ...names);
 export const settingsFile = (): string => homeFile('settings.json');
 
 /** Encrypted by the app. The CLI can tell only that it is there. */

@@ -1,5 +1,5 @@
 // The log of the app, or of the agents' side. Each keeps its file and the one before it.
-import { homeFile } from '../state/settings-file';
+import { homeFile } from '../state/home';
 
 let file = '';
 

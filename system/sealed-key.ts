@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { processRef, seemsAlive } from '../state/processes';
 import { namesIn } from '../state/read';
-import { homeFile } from '../state/settings-file';
+import { homeFile } from '../state/home';
 import { makeDir, newId, removeFile } from '../state/write';
 import { commandLine } from './installation/scripts';
 import { agentProgram } from './installation/this-copy';

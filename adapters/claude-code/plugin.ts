@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parseLooseJson } from '../../shared/loose-json';
 import { messageOf } from '../../shared/text';
 import { readNamedFile } from '../../state/read';
-import { homeFile } from '../../state/settings-file';
+import { homeFile } from '../../state/home';
 import { writeAtomic } from '../../state/write';
 import { writeCmdScript, writeLauncher, writeShellScript } from '../../system/installation/scripts';
 import { agentProgram, checkLastingPlace, cliProgram, distFile } from '../../system/installation/this-copy';

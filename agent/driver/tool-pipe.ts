@@ -2,7 +2,7 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { once } from 'node:events';
 import net from 'node:net';
-import { homeFile } from '../../state/settings-file';
+import { homeFile } from '../../state/home';
 import { writeLauncher } from '../../system/installation/scripts';
 import { agentProgram } from '../../system/installation/this-copy';
 import type { Program } from '../../system/processes/execute';

@@ -8,7 +8,8 @@ import type { AgentRecord } from '../../shared/records';
 import { readAssignment } from '../../state/assignments';
 import type { StateFolder } from '../../state/folder';
 import { isInside, realPath } from '../../state/read';
-import { expandHome, homeFile } from '../../state/settings-file';
+import { homeFile } from '../../state/home';
+import { expandHome } from '../../state/settings-file';
 import { stoppedMessage } from '../operations/context';
 import { agentNamed, commandOf } from './our-calls';
 

@@ -43,7 +43,3 @@ export function applySystemSettings(
   if (startAtLogin !== undefined) setStartAtLogin(startAtLogin);
   if (shortcut !== undefined) setShortcut(shortcut, onShortcut);
 }
-
-/** macOS passes no arguments to a login item. */
-export const startedAtLogin = (): boolean =>
-  process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;

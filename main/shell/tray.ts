@@ -16,11 +16,11 @@ export interface TrayActions {
 
 export class StatusTray {
   readonly #tray = new Tray(trayImage('idle'));
-  readonly #actions: TrayActions;
+  #actions: TrayActions | undefined;
   #menu: Menu | undefined;
   #drawn = '';
 
-  constructor(actions: TrayActions) {
+  serve(actions: TrayActions): void {
     this.#actions = actions;
     this.#tray.on('click', actions.toggle);
     // On macOS a context menu would take the left click too.
@@ -59,7 +59,7 @@ export class StatusTray {
       // A menu reads & as a mnemonic.
       .map(({ agentId, text }) => ({ agentId, label: clip(oneLine(text), 60).replaceAll('&', '&&') }));
     const drawn = JSON.stringify([icon, tip, listed]);
-    if (drawn === this.#drawn) return;
+    if (drawn === this.#drawn || !this.#actions) return;
     this.#drawn = drawn;
 
     const { show, openLogs } = this.#actions;

@@ -12,18 +12,16 @@ import { PAGE_URL, servePage } from './page';
 const JUST_BLURRED_MS = 400;
 const CRASH_LOOP_MS = 5000;
 
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#16212F' : '#F3F5F8');
+
 /** The one window. It is made when first shown, and closing it only hides it. */
 export class MainWindow {
   quitting = false;
+  onCrash = (_reason: string): void => {};
   #window: BrowserWindow | null = null;
   #subscribed = false;
   #destination: Destination | undefined;
   #blurredAt = -Infinity;
-  readonly #onCrash: (reason: string) => void;
-
-  constructor(onCrash: (reason: string) => void) {
-    this.#onCrash = onCrash;
-  }
 
   get contents(): WebContents | null {
     return this.#window?.webContents ?? null;
@@ -48,6 +46,10 @@ export class MainWindow {
     const inFront = this.isFocused || performance.now() - this.#blurredAt < JUST_BLURRED_MS;
     if (this.#window?.isVisible() && !this.#window.isMinimized() && inFront) this.#hide(this.#window);
     else this.show();
+  }
+
+  followTheme(): void {
+    this.#window?.setBackgroundColor(background());
   }
 
   subscribe(everything: Push): void {
@@ -75,7 +77,7 @@ export class MainWindow {
       minHeight: 400,
       title: 'AgenticOS',
       icon: iconFile('app.png'),
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#16212F' : '#F3F5F8',
+      backgroundColor: background(),
       autoHideMenuBar: true,
       webPreferences: {
         preload: path.join(__dirname, '../preload/index.cjs'),
@@ -106,7 +108,7 @@ export class MainWindow {
     window.webContents.on('render-process-gone', (_event, { reason }) => {
       this.#subscribed = false;
       if (this.quitting) return;
-      this.#onCrash(reason);
+      this.onCrash(reason);
       setTimeout(load, performance.now() - crashedAt < CRASH_LOOP_MS ? CRASH_LOOP_MS : 0);
       crashedAt = performance.now();
     });

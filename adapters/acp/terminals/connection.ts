@@ -5,7 +5,7 @@ import path from 'node:path';
 import { commandFromSettings } from '../../../shared/runners';
 import type { Settings } from '../../../shared/settings';
 import { clip, oneLine } from '../../../shared/text';
-import { homeFile } from '../../../state/settings-file';
+import { homeFile } from '../../../state/home';
 import { adoptLoginEnvironment, childEnvironment } from '../../../system/environment';
 import { shellQuoted, writeLauncher } from '../../../system/installation/scripts';
 import { checkLastingPlace, cliProgram } from '../../../system/installation/this-copy';
