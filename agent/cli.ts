@@ -1,4 +1,4 @@
-import { useCodeCache } from '../system/code-cache';
+import { enableCodeCache } from '../system/code-cache';
 
-useCodeCache();
+enableCodeCache();
 void import('./cli/main').then(({ main }) => main(process.argv.slice(2)));

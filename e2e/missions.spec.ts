@@ -230,6 +230,13 @@ test('quitting asks first, a crash leaves no orphan, and the mission resumes at 
     expect(model.requests).toHaveLength(requests);
     goesOn(model, as('AGENT-01'), [aos('gate', { agent_id: 'AGENT-01' })]);
     await app.click('Resume');
+    await expect(member(app, 'AGENT-01')).toContainText('at its gate');
+    // It rests there until it is spoken to.
+    expect(model.requests).toHaveLength(requests);
+    await app.click('Agents');
+    await app.select('AGENT-01');
+    await app.pane().getByRole('textbox').fill('Still there?');
+    await app.click('Send');
     await until(() => model.requests.length === requests + 1);
     await until(() => isRunning(JSON.parse(box.read('private/agents/agent-01.json')).gate.waiter.pid));
     worker = workerPid(box, 'AGENT-01');

@@ -2,7 +2,7 @@
 import { app, Menu } from 'electron';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { useCodeCache } from '../system/code-cache';
+import { enableCodeCache } from '../system/code-cache';
 import { withholdKey } from '../system/environment';
 import { logError, logTo } from '../system/log';
 import type { Launch } from './running';
@@ -31,7 +31,7 @@ const startedAtLogin = (): boolean => process.platform === 'darwin' && app.getLo
 /** No event is handled until this has ended. */
 async function begin(): Promise<void> {
   const tray = new StatusTray();
-  useCodeCache();
+  enableCodeCache();
   const window = new (await import('./shell/window')).MainWindow();
   if (!launch.hidden && !startedAtLogin()) window.show(launch.demo ? { view: 'agents' } : undefined);
   (await import('./running')).run(launch, tray, window);

@@ -10,7 +10,7 @@ const WARM_MS = 3000;
 const node = Module as { enableCompileCache?(dir: string): unknown; flushCompileCache?(): void };
 
 /** Call before the bulk of a program is loaded. */
-export function useCodeCache(): void {
+export function enableCodeCache(): void {
   node.enableCompileCache?.(homeFile('cache', version));
   setTimeout(() => node.flushCompileCache?.(), WARM_MS).unref();
 }
