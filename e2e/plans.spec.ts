@@ -133,6 +133,8 @@ test('a worker on older work is marked, held, and given the newer code', async (
   await app.click('Agents');
   await app.approve('A', slow);
   await app.approve('B', slow);
+  // Its last words must not take a step of the next script.
+  await until(() => model.requestsOf(as('B')).length === 4, slow.timeout);
 
   commitFiles(box, { 'A.txt': 'mine\n' });
   const rework = (id, file) => [

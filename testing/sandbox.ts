@@ -88,6 +88,7 @@ export function makeSandbox() {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
     DISABLE_TELEMETRY: '1',
+    npm_config_update_notifier: 'false',
   };
 
   const box = {
