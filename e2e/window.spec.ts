@@ -324,10 +324,10 @@ test('the demo runs with no key, invents no verdict, and leaves the real folder 
   await expect(app.card('DEMO-03')).toContainText(/demo.*Waiting for DEMO-01 stage 2/);
   await app.press('DEMO-02', 'Review by agent');
   await expect(app.card('DEMO-02')).toContainText('Review failed: No API key or Claude Code login is set up');
-  for (const id of ['DEMO-01', 'DEMO-02', 'DEMO-03', 'DEMO-01']) await app.press(id, 'Proceed');
-  await app.press('DEMO-04', 'Proceed: redo');
+  for (const id of ['DEMO-01', 'DEMO-02', 'DEMO-03', 'DEMO-01']) await app.approve(id);
+  await app.press('DEMO-04', 'Redo stage');
   await expect(app.card('DEMO-04')).toContainText(/needs you.*starts at exactly/);
-  await app.press('DEMO-04', 'Proceed');
+  await app.approve('DEMO-04');
   await expect(app.page.getByRole('banner')).toContainText('4 done');
   await app.click('End demo');
   await expect(app.page.getByText('No agents yet')).toBeVisible();
