@@ -12,17 +12,12 @@ import { isRowOf, peekRow, updateRows, withRowOf } from './rows';
 export const readRecord = (folder: StateFolder, agentId: string): AgentRecord | null =>
   readPrivate(folder.fileOf('agents', agentId), RECORD_FORMAT);
 
-/**
- * Changes a connected agent's record under its lock, then copies its row to agents.json.
- * `change` may run more than once; returning the record unchanged writes nothing.
- * With `onUnpublished`, a change that is saved but could not be copied is a warning and not a failure.
- */
-export async function changeRecord<T extends AgentRecord | null>(
+/** `change` may run more than once; returning the record unchanged writes nothing. `publish` copies its row to agents.json. */
+export async function saveRecord<T extends AgentRecord | null>(
   folder: StateFolder,
   agentId: string,
   change: (record: AgentRecord | null) => T,
-  onUnpublished?: (warning: string) => void,
-): Promise<T> {
+): Promise<{ record: T; publish(): Promise<void> }> {
   const last: { result?: T; publish?: boolean } = {};
   await commit(folder, folder.fileOf('agents', agentId), {
     apply() {
@@ -37,13 +32,25 @@ export async function changeRecord<T extends AgentRecord | null>(
       return encode(RECORD_FORMAT, last.result as AgentRecord);
     },
   });
-  try {
-    if (last.publish) await publish(folder, agentId);
-  } catch (error) {
+  return { record: last.result as T, publish: async () => (last.publish ? publish(folder, agentId) : undefined) };
+}
+
+/**
+ * Changes a connected agent's record under its lock, then copies its row to agents.json.
+ * With `onUnpublished`, a change that is saved but could not be copied is a warning and not a failure.
+ */
+export async function changeRecord<T extends AgentRecord | null>(
+  folder: StateFolder,
+  agentId: string,
+  change: (record: AgentRecord | null) => T,
+  onUnpublished?: (warning: string) => void,
+): Promise<T> {
+  const saved = await saveRecord(folder, agentId, change);
+  await saved.publish().catch((error: unknown) => {
     if (!onUnpublished) throw error;
     onUnpublished(`${messageOf(error)} The step itself is saved.`);
-  }
-  return last.result as T;
+  });
+  return saved.record;
 }
 
 /** Reads the record again under this lock, so that the later of two publishers cannot write the older row. */

@@ -1,7 +1,7 @@
 // The agents of the model test. Each `yield` is a point at which anything else may happen.
 import { encode } from '../shared/format';
 import { stageRef } from '../shared/names';
-import { applyDecision, freshRecord, openGate, withRow } from '../shared/record-steps';
+import { applyDecision, firstRow, freshRecord, openGate, withRow } from '../shared/record-steps';
 import { DECISION_FORMAT, RECORD_FORMAT } from '../shared/records';
 import { isFinished } from '../shared/row';
 import { timestamp } from '../shared/text';
@@ -11,23 +11,8 @@ import { readRecord } from '../state/records';
 
 const STAGES = 3;
 
-const firstRow = (id, task) => ({
-  agent_id: id,
-  domain: 'general',
-  task,
-  stage_label: 'Working',
-  stage: 1,
-  total_stages: STAGES,
-  progress_pct: 0,
-  status: 'active',
-  context_pct_used: 0,
-  output_ref: stageRef(id, 1),
-  awaiting: null,
-  error_msg: null,
-  spawned_by: null,
-  reviewer_verdict: null,
-  updated_at: '',
-});
+const rowOf = (agent_id, task) =>
+  firstRow({ agent_id, domain: 'general', task, stage_label: 'Working', total_stages: STAGES, spawned_by: null });
 
 export const shellIn = (cwd) => ({
   process: processRef(),
@@ -53,7 +38,7 @@ export const upsert = (rows, row) => [...rows.filter(({ agent_id }) => agent_id 
 /** Reads a whole file, and writes it back later with no lock, as the protocol has it. */
 export function* fileAgent(world, self, task) {
   const { id } = self;
-  self.row = firstRow(id, task);
+  self.row = rowOf(id, task);
   function* write(change) {
     const stale = world.rows;
     yield;
@@ -107,7 +92,7 @@ export function* connectedAgent(world, self, task) {
     world.rows = upsert(world.rows, stored().row);
     yield;
   }
-  const fresh = freshRecord(world.mintId(), firstRow(id, task), world.clock.time);
+  const fresh = freshRecord(world.mintId(), rowOf(id, task), world.clock.time);
   yield* save({ ...fresh, project: world.folder.outputs, owner: shellIn(world.folder.outputs) });
   while (stored().row.status === 'active') {
     world.writeOutput(self, stored().row.stage);

@@ -165,7 +165,7 @@ export class Agents {
 
   /** Makes a decided gate final. If this throws, the gate is still open. */
   recordDecision(decided: Tracked): void {
-    const { folder, problems } = this.#basics;
+    const { folder } = this.#basics;
     const { gate, row } = decided;
     if (!gate?.decision) return;
     const events = [gateEvent(decided, gate, 'sent', gate.decision.at)];
@@ -175,8 +175,7 @@ export class Agents {
     if (record?.gate?.snapshot && gate.decision.action === 'advance') fileApproval(folder, record, gate);
     // A connected agent acts on this file the moment it appears, whatever happens to memory.
     writePrivate(folder.decision(row.agent_id, gate.id), DECISION_FORMAT, gate.decision);
-    this.store.put(decided, events);
-    problems.attempt('save', () => this.store.save());
+    this.store.putDecided(decided, events);
   }
 
   async writeRow(agentId: string, row: Row | null): Promise<void> {

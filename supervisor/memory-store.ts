@@ -21,6 +21,8 @@ import { asItStands } from '../shared/supervision/standing';
 import type { ProblemList } from './problem-list';
 
 const SAVE_DELAY_MS = 300;
+/** The disk is left to an agent that is taking its decision. */
+const HEAD_START_MS = 20;
 const FORGET_HIDDEN_MS = 30 * 24 * 3_600_000;
 const UNSAVED_EVENTS_KEPT = 50_000;
 
@@ -71,13 +73,23 @@ export class MemoryStore {
   update(memory: Memory, events: HistoryEvent[] = []): void {
     this.#memory = memory;
     for (const event of events) this.#events.push(event);
-    if (memory !== this.#saved || this.#events.length) {
-      this.#cancelSave ??= this.#clock.after(SAVE_DELAY_MS, () => this.#problems.attempt('save', () => this.save()));
-    }
+    if (!this.#cancelSave && (memory !== this.#saved || this.#events.length)) this.#saveIn(SAVE_DELAY_MS);
+  }
+
+  #saveIn(ms: number): void {
+    this.cancelSave();
+    this.#cancelSave = this.#clock.after(ms, () => this.#problems.attempt('save', () => this.save()));
   }
 
   put(agent: Tracked, events: HistoryEvent[] = []): void {
     this.update(withAgent(this.#memory, agent), events);
+  }
+
+  /** For a decision that has its own file. `load` finds it there, if the gate itself was saved. */
+  putDecided(agent: Tracked, events: HistoryEvent[]): void {
+    this.put(agent, events);
+    if (this.#saved.get(keyOf(agent.row.agent_id))?.gate?.id === agent.gate?.id) this.#saveIn(HEAD_START_MS);
+    else this.#problems.attempt('save', () => this.save());
   }
 
   /** For the operator's commands: on disk before it counts, or it throws and nothing changes. */

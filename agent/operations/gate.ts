@@ -1,6 +1,6 @@
 import { diffRef } from '../../shared/names';
 import { unheard } from '../../shared/notes';
-import { applyDecision, openGate, withAdvice } from '../../shared/record-steps';
+import { applyDecision, endsWork, openGate, withAdvice } from '../../shared/record-steps';
 import { ADVICE_FORMAT, DECISION_FORMAT, type AgentRecord, type Decision } from '../../shared/records';
 import { composeStageOutput } from '../../shared/stage-output';
 import { readAssignment } from '../../state/assignments';
@@ -9,9 +9,10 @@ import { resolveRef, writeOutput } from '../../state/outputs';
 import { runningApp } from '../../state/presence';
 import { peekPrivate, readPrivate } from '../../state/private-file';
 import { isAlive, processRef } from '../../state/processes';
-import { readRecord } from '../../state/records';
+import { readRecord, saveRecord } from '../../state/records';
 import { waitFor } from '../../state/watch';
 import { makeDir, newId, removeFile } from '../../state/write';
+import { logError } from '../../system/log';
 import { holdOf } from './claims';
 import { codeChange } from './code-change';
 import { change, checkId, own, taken, withNotes, type Context } from './context';
@@ -89,9 +90,15 @@ async function awaitDecision(context: Context, request: StageRequest): Promise<G
     if (hold === 'rest' || (hold && decision)) return null;
     if (decision?.action === 'advance') await context.beforeApproval?.();
     if (decision) {
-      await update((stored) =>
-        applyDecision(stored, decision, readGateContent(folder, stored.row, stored).hash, newId),
-      );
+      const take = (stored: AgentRecord): AgentRecord =>
+        applyDecision(stored, decision, readGateContent(folder, stored.row, stored).hash, newId);
+      // An agent that works on need not wait for the copy of its row. One whose work is over may be ended at once.
+      if (endsWork(record, decision)) await update(take);
+      else {
+        const saved = await saveRecord(folder, agentId, (stored) => take(stored ?? record));
+        ({ record } = saved);
+        setImmediate(() => void saved.publish().catch(logError));
+      }
       if (record.acknowledged === gateId) return { decision };
     } else {
       const stored = readRecord(folder, agentId);

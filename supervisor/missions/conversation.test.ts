@@ -247,7 +247,6 @@ test('one agent is paused at its gate, and a spent cap is raised', async ({ scen
   // A resumed conversation may have gained a turn, so the script goes by what it was last told.
   const turn = ({ raw, results }) => {
     if (raw.includes('All stages are complete')) return say('Finished.');
-    if (raw.includes('Resumed at the open gate')) return aos('gate', { agent_id: 'A' });
     return results.length < 3 ? bash('true') : gate();
   };
   model.script(A, [start('A'), ...range(8).map(() => turn)]);
@@ -260,9 +259,9 @@ test('one agent is paused at its gate, and a spent cap is raised', async ({ scen
 
   await app.pauseAgent({ agentId });
   await soon(() => app.card('A').state === 'paused');
-  await app.decide('A');
+  await app.decide('A', 'proceed', 'Well done.');
   await sleep(500);
   expect(app.card('A')).toMatchObject({ state: 'paused', worker: 'paused' });
   await app.resumeAgent({ agentId });
-  await soon(() => app.card('A').state === 'done');
+  await soon(() => app.card('A').state === 'done' && model.timesTold(A, 'Well done.') === 1);
 });

@@ -60,12 +60,13 @@ test('long messages that take several tellings all arrive', async ({ scene: { mo
 
 test('a reply that must wait for a free place says so', async ({ scene: { model, app, launch } }) => {
   model.script(A, [start('A'), say('Which one?'), gate()]);
-  model.script(as('B'), [start('B'), aos('gate', work('B', 'Done'))]);
+  const busy = held();
+  model.script(as('B'), [start('B'), busy.reply]);
   await launch(['A', 'B']);
-  await soon(() => app.card('B').gate);
+  await soon(() => app.card('B'));
   await app.sendMessage({ agentId, text: 'The first' });
   await soon(() => app.card('A').warnings[0].includes('as soon as another worker'));
-  await app.decide('B');
+  busy.release(aos('gate', work('B', 'Done')));
   await soon(() => app.card('A').gate && !app.card('A').warnings.length);
 });
 
