@@ -5,6 +5,7 @@ import type { Launch } from '../../shared/mission/launched';
 import type { Obstacle } from '../../shared/mission/obstacles';
 import { keyOf } from '../../shared/names';
 import { endsWork } from '../../shared/record-steps';
+import { isChecking } from '../../shared/supervision/memory';
 import { liftHolds, putOnHold } from '../../state/holds';
 import type { MissionHost } from './host';
 import { isBlocked } from './waits';
@@ -47,7 +48,7 @@ export class Places {
       return !isBlocked(this.#host, obstacles, agent);
     });
     const lacking = Math.max(0, holders.length + 1 - (mission.parallel ?? DEFAULT_PARALLEL));
-    const lenders = holders.filter(({ agentId }) => standingOf(this.#host, agentId) === 'waiting');
+    const lenders = holders.filter(({ agentId }) => this.#mayLend(agentId));
     if (lenders.length < lacking) return false;
     for (const { agentId } of lenders.slice(0, lacking)) this.setAside(agentId);
     return true;
@@ -62,5 +63,11 @@ export class Places {
   seat(agentId: string): void {
     liftHolds(this.#host.folder, agentId);
     this.#aside.delete(keyOf(agentId));
+  }
+
+  /** Until its checks end it waits for the app, which may send it straight back. */
+  #mayLend(agentId: string): boolean {
+    const gate = this.#host.known(agentId)?.gate;
+    return standingOf(this.#host, agentId) === 'waiting' && !(gate && isChecking(gate));
   }
 }

@@ -156,3 +156,15 @@ test('one with work in the background keeps its process until that ends', async 
   box.write(path.join(box.work, 'enough'), '');
   await rests(scene, 'A');
 });
+
+test('it keeps its place while its checks run', async ({ scene: { box, app, models, launch, atGate } }) => {
+  for (const id of ['A', 'B']) models.script(as(id), 'claude', [start(id), gate(id)]);
+  const checked = [{ label: 'Checked', run: 'until [ -f enough ]; do sleep 0.2; done' }];
+  await launch([oneGate('A', { stages: checked }), oneGate('B')], { parallel: 1 });
+  await soon(() => app.card('A').state === 'checking');
+  await sleep(1000);
+  expect(app.member('B').state).toBe('queued');
+  box.write(path.join(box.work, 'enough'), '');
+  await atGate('B');
+  await expect(app.archive()).rejects.toThrow('still at work');
+});
