@@ -1,6 +1,7 @@
 // What the CLI and the hooks cost an agent.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
+import { ELECTRON } from '../testing/app';
 import { aos, tool } from '../testing/model';
 import { CLAUDE, CLI, range, stageText } from '../testing/sandbox';
 import { markdown, team } from './inputs';
@@ -8,15 +9,17 @@ import { report, sample, TARGETS } from './report';
 
 const CALLS = 40;
 
-export function timeNode(box, ...args) {
+function timeRun(node, box, ...args) {
   const from = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { env: box.env, cwd: box.work });
+  const { status, stderr } = spawnSync(node, args, { env: { ...box.env, ELECTRON_RUN_AS_NODE: '1' }, cwd: box.work });
   if (status !== 0) throw new Error(String(stderr));
   return performance.now() - from;
 }
 
-export async function cli(newBox) {
-  const box = newBox();
+export const timeNode = (box, ...args) => timeRun(process.execPath, box, ...args);
+
+async function verbsOn(box, node, name) {
+  const time = (...args) => timeRun(node, box, ...args);
   box.seed(team(6));
   const empty = box.write(path.join(box.work, 'empty.cjs'), '');
   const output = ['--output', box.write(path.join(box.work, 'output.md'), stageText(markdown(5000)))];
@@ -26,27 +29,34 @@ export async function cli(newBox) {
     done: output,
   };
   const rounds = await sample(40, () => ({
-    empty: timeNode(box, empty),
-    status: timeNode(box, CLI, 'status'),
-    ...Object.fromEntries(
-      Object.entries(verbs).map(([verb, rest]) => [verb, timeNode(box, CLI, verb, 'TIMED', ...rest)]),
-    ),
+    empty: time(empty),
+    status: time(CLI, 'status'),
+    ...Object.fromEntries(Object.entries(verbs).map(([verb, rest]) => [verb, time(CLI, verb, 'TIMED', ...rest)])),
   }));
   const of = (name) => rounds.map((round) => round[name]);
   for (const verb of ['status', ...Object.keys(verbs)])
-    report(`\`agenticos ${verb}\`, against an empty Node`, {
+    report(`\`agenticos ${verb}\`, against an empty ${name}`, {
       ours: of(verb),
       base: of('empty'),
       target: TARGETS.ratio(2.5),
     });
 }
 
-/** The time from one model request to the next, in the real Claude Code, when each reply is one small Read. */
-async function toolCalls(box, model, marker, first) {
-  const reads = range(CALLS).map((at) =>
-    tool('Read', { file_path: box.write(path.join(box.work, `${at}.txt`), `File ${at}`) }),
-  );
-  model.script(marker, [first ?? reads[0], ...reads]);
+export async function cli(newBox) {
+  await verbsOn(newBox(), process.execPath, 'Node');
+  await verbsOn(newBox(), ELECTRON, "run of the installed app's Node");
+}
+
+/** A command has a hook after it too, for its exit code. */
+const TOOLS = {
+  Read: (box, at) => tool('Read', { file_path: box.write(path.join(box.work, `${at}.txt`), `File ${at}`) }),
+  Bash: (_box, at) => tool('Bash', { command: `echo ${at}` }),
+};
+
+/** The time from one model request to the next, in the real Claude Code, when each reply is one small call. */
+async function toolCalls(box, model, name, marker, first) {
+  const calls = range(CALLS).map((at) => TOOLS[name](box, at));
+  model.script(marker, [first ?? calls[0], ...calls]);
   await box.spawn(CLAUDE, ['-p', marker, '--permission-mode', 'default']).done;
   const times = model.requestsOf(marker).map(({ at }) => at);
   model.requests.length = 0;
@@ -56,17 +66,19 @@ async function toolCalls(box, model, marker, first) {
 export async function hooks(newBox, model) {
   const [plain, connected] = [newBox({ claude: true }), newBox({ claude: true })];
   await connected.verb(['connect']);
-  const rounds = await sample(5, async (at) => ({
-    none: await toolCalls(plain, model, `NONE-${at}`),
-    unsupervised: await toolCalls(connected, model, `FREE-${at}`),
-    supervised: await toolCalls(
-      connected,
-      model,
-      `HELD-${at}`,
-      aos('start', { agent_id: `A${at}`, task: 'Read', total_stages: 1 }),
-    ),
-  }));
-  const of = (name) => rounds.flatMap((round) => round[name]);
-  for (const [name, most] of Object.entries({ supervised: 5, unsupervised: 3 }))
-    report(`Tool call, ${name}, against no plugin`, { ours: of(name), base: of('none'), target: TARGETS.above(most) });
+  for (const name of Object.keys(TOOLS)) {
+    const start = (at) => aos('start', { agent_id: `${name}-${at}`, task: 'Call', total_stages: 1 });
+    const rounds = await sample(5, async (at) => ({
+      none: await toolCalls(plain, model, name, `NONE-${at}`),
+      unsupervised: await toolCalls(connected, model, name, `FREE-${at}`),
+      supervised: await toolCalls(connected, model, name, `HELD-${at}`, start(at)),
+    }));
+    const of = (kind) => rounds.flatMap((round) => round[kind]);
+    for (const [kind, most] of Object.entries({ supervised: 5, unsupervised: 3 }))
+      report(`A call of ${name}, ${kind}, against no plugin`, {
+        ours: of(kind),
+        base: of('none'),
+        target: TARGETS.above(most),
+      });
+  }
 }
