@@ -24,7 +24,7 @@ const TESTS = [
 const project = fileURLToPath(new URL('..', import.meta.url));
 const chosen = process.argv.slice(2);
 const named = chosen.some((word) => !word.startsWith('-'));
-const args = ['node_modules/vitest/vitest.mjs', 'run', '--maxWorkers=2', ...(named ? [] : TESTS), ...chosen];
+const args = ['node_modules/vitest/vitest.mjs', 'run', ...(named ? [] : TESTS), ...chosen];
 
 if (process.platform === 'win32') {
   process.exitCode = spawnSync(process.execPath, args, { cwd: project, stdio: 'inherit' }).status ?? 1;
