@@ -10,8 +10,12 @@ export interface Probe {
   name: string;
   /** The files or tests that it names, leaving the others out. Empty for the whole. */
   narrowed: string;
+  /** Where its line went with `cd`. Empty if it does not say, as a shell stays where an earlier line left it. */
+  folder: string;
   /** The line's exit code is that of a later command. */
   masked: boolean;
+  /** The line ends in a search, which fails when it finds nothing. */
+  searched: boolean;
   /** A later command of the line may change files. */
   editsAfter: boolean;
 }
@@ -32,18 +36,22 @@ const TASK_RUNNERS =
 const INTERPRETERS = /^(node|tsx|python[\d.]*|py|ruby|php|perl|(ba|z|da)?sh|pwsh|powershell)$/;
 /** What only passes a command on. */
 const WRAPPER =
-  /^(\w+=.*|env|time|timeout|nice|sudo|xvfb-run|cross-env|npx|bunx|uvx|poetry|uv|pipenv|bundle|run|exec|then|do|if|!|-.*|\d+[sm]?)$/;
+  /^(\w+=.*|env|time|timeout|nice|sudo|xvfb-run|cross-env|npx|bunx|uvx|poetry|uv|pipenv|pdm|hatch|coverage|bundle|run|exec|then|do|if|!|-.*|\d+[sm]?)$/;
 const NOT_RUNNING = /^(--help|--version|--list|--collect-only|--dry-run|--init|--write|--no-run|install|init|format)$/;
 const FILTERS =
-  /^(-[tkg]|--grep|--filter|--testNamePattern|--test-name-pattern|-run|--tests|-Dtest|--changed|--lf)(=|$)/;
-/** They stand for the whole. */
-const EVERYTHING = /^(\.|\.\/\.\.\.|run|check|test|discover|(\.\/)?(src|lib|tests?|spec)\/?)$/;
+  /^(-[tkg]|--grep|--filter|--testNamePattern|--test-name-pattern|-run|--tests|-Dtest|--changed|--lf|--deselect|--ignore|--?skip|--exclude|--testPathIgnorePatterns|-short|--lib|--doc)(=|$)/;
+/** Options whose next word is neither a program nor a test. */
+const SETTINGS =
+  /^(--(with|extra|group|python|maxfail|tb|cov|cov-report|durations|reporter|maxWorkers|timeout|testTimeout|features|jobs|test-threads)|-(timeout|count|parallel|coverprofile))$/;
+/** They stand for the whole, or for a number of workers. */
+const EVERYTHING = /^(\.|\.\/\.\.\.|run|check|test|discover|auto|\d+|(\.\/)?(src|lib|tests?|spec)\/?)$/;
 
 const programOf = (word: string): string => word.toLowerCase().replace(/^.*[\\/]|\.(exe|cmd|bat)$/g, '');
 const purposeIn = (table: Record<Purpose, RegExp>, word: string): Purpose | undefined =>
   (Object.keys(table) as Purpose[]).find((purpose) => table[purpose].test(word));
 
-function probeOf(all: string[]): Omit<Probe, 'masked' | 'editsAfter'> | null {
+function probeOf(words: string[]): Pick<Probe, 'purpose' | 'name' | 'narrowed'> | null {
+  const all = words.filter((_, at) => !SETTINGS.test(words[at - 1] ?? ''));
   const from = all.findIndex((word) => !WRAPPER.test(word));
   const [first = '', ...rest] = from < 0 ? [] : all.slice(from);
   const program = programOf(first);
@@ -76,7 +84,7 @@ function probeOf(all: string[]): Omit<Probe, 'masked' | 'editsAfter'> | null {
   if (!INTERPRETERS.test(program))
     return /[\\/]/.test(first) && program !== 'test' ? found(purposeIn(WORDS, program), [first], plain) : null;
   if (rest.includes('--test')) return found('test', ['node --test'], plain);
-  if (rest.includes('-m')) return probeOf(rest.slice(rest.indexOf('-m') + 1));
+  if (rest.includes('-m')) return probeOf(words.slice(words.indexOf('-m') + 1));
   if (rest.includes('-e') || rest.includes('-c')) return null;
   const [script = '', ...args] = plain;
   if (programOf(script) === 'manage.py') return found(purposeIn(WORDS, args[0] ?? ''), [script, 'test'], args.slice(1));
@@ -94,6 +102,18 @@ const PIECES = /(&&|\|\||[;|\n&])|((?:'[^']*'|"[^"]*"|[^\s;|&()'"])+)/g;
 const EDITS =
   /\b(sed|perl) [^;&|]*-\w*i|\b(rm|mv|cp|patch) |\bgit (checkout|restore|stash|apply|reset|revert)\b|--(write|fix)\b|\b(fmt|format)\b|\b(echo|cat|printf)\b[^;&|]*>/;
 
+const folderOf = (path: string): string =>
+  /[$`]|^-/.test(path)
+    ? ''
+    : path
+        .split(/[\\/]/)
+        .filter((name) => !/^(\.{0,2}|~)$/.test(name))
+        .map((name) => `/${name}`)
+        .join('');
+
+export const mayShareFolder = (a: Probe, b: Probe): boolean =>
+  a.folder.endsWith(b.folder) || b.folder.endsWith(a.folder);
+
 /** Unlike `plainCommands`, this makes what it can of any line. */
 export function probesIn(line: string): Probe[] {
   const parts = [{ words: [] as string[], then: '' }];
@@ -104,13 +124,20 @@ export function probesIn(line: string): Probe[] {
   }
   const commands = parts.filter(({ words }) => words.length);
   const hides = (joint: string): boolean => joint !== '&&' && !(joint === '|' && line.includes('pipefail'));
+  const searched = /^(e?grep|rg|findstr|select-string)$/.test(programOf(commands.at(-1)?.words[0] ?? ''));
   return commands.flatMap(({ words }, at) => {
+    const folder = folderOf(commands.slice(0, at).findLast((each) => each.words[0] === 'cd')?.words[1] ?? '');
     const masked = commands.slice(at, -1).some(({ then }) => hides(then)) || commands.at(-1)?.then === '&';
     const inner =
       INTERPRETERS.test(programOf(words[0] ?? '')) && /sh$/.test(words[0] ?? '') && /^-\w*c$/.test(words[1] ?? '');
     const editsAfter = EDITS.test(line.split(words.join(' ')).slice(1).at(-1) ?? '');
-    if (inner) return probesIn(words[2] ?? '').map((probe) => ({ ...probe, masked: masked || probe.masked }));
+    if (inner)
+      return probesIn(words[2] ?? '').map((probe) => ({
+        ...probe,
+        folder: probe.folder || folder,
+        masked: masked || probe.masked,
+      }));
     const probe = probeOf(words);
-    return probe ? [{ ...probe, masked, editsAfter }] : [];
+    return probe ? [{ ...probe, folder, masked, searched, editsAfter }] : [];
   });
 }

@@ -2,7 +2,7 @@
 import type { Step } from '../journal';
 import { clip, oneLine } from '../text';
 import { claimsIn } from './claims';
-import { probesIn, type Probe, type Purpose } from './commands';
+import { mayShareFolder, probesIn, type Probe, type Purpose } from './commands';
 import type { Flag, SeenCommand } from './evidence';
 import { looksGreen, looksRed, neverBegan, ranNoTests } from './log';
 
@@ -27,13 +27,15 @@ const SAYS: Record<Purpose, string> = { test: 'the tests pass', build: 'the buil
 
 const isWrongGuess = ({ ending }: Run): boolean => ending.outcome === 'failed' && neverBegan(ending.output);
 
-const isRed = ({ masked, ending }: Run): boolean =>
+const isRed = ({ masked, searched, ending }: Run): boolean =>
   masked || ending.outcome === 'untold'
-    ? looksRed(ending.output) || (ending.outcome === 'failed' && !looksGreen(ending.output))
+    ? looksRed(ending.output) || (ending.outcome === 'failed' && !searched && !looksGreen(ending.output))
     : ending.outcome === 'failed';
 
+const tellsNothing = (run: Run): boolean => run.masked && !isRed(run) && !looksGreen(run.ending.output);
+
 /** The last run of each command. A run of the whole takes the place of earlier runs of a part, and of wrong guesses at the command. */
-function lastRuns(steps: Step[]): Run[] {
+function lastRuns({ steps, lastEdit }: Observed): Run[] {
   let runs: Run[] = [];
   for (const step of steps) {
     const { ending } = step;
@@ -43,7 +45,12 @@ function lastRuns(steps: Step[]): Run[] {
       const replaces = (run: Run): boolean =>
         isSame(run) ||
         (run.purpose === probe.purpose && probe.narrowed === '' && (run.narrowed !== '' || isWrongGuess(run)));
-      runs = [...runs.filter((run) => !replaces(run)), { ...probe, step, ending }];
+      const latest = { ...probe, step, ending };
+      const isHere = (run: Run): boolean => mayShareFolder(run, probe);
+      // What is known of the present code stands.
+      const isKnown = (run: Run): boolean => isHere(run) && isSame(run) && run.step.at > (lastEdit?.at ?? -1);
+      if (tellsNothing(latest) && runs.some(isKnown)) continue;
+      runs = [...runs.filter((run) => !(isHere(run) && replaces(run))), latest];
     }
   }
   return runs;
@@ -79,12 +86,14 @@ function flagOf(run: Run, runs: Run[], { lastEdit }: Observed): Flag | null {
 export function flagsOf(observed: Observed): Flag[] {
   const claims = claimsIn(observed.account);
   const checked = observed.checks.flatMap(probesIn);
-  const runs = lastRuns(observed.steps);
+  const runs = lastRuns(observed);
   // The app's own run of a command outranks the agent's.
   const isChecked = (run: Run): boolean =>
-    checked.some(
-      ({ purpose, name, narrowed }) => !narrowed && (name === run.name || (purpose === run.purpose && run.narrowed)),
-    );
+    checked
+      .filter((check) => mayShareFolder(check, run))
+      .some(
+        ({ purpose, name, narrowed }) => !narrowed && (name === run.name || (purpose === run.purpose && run.narrowed)),
+      );
   const ofRuns = runs
     .filter((run) => !isChecked(run) && (run.step.stage === observed.stage || claims.includes(run.purpose)))
     .flatMap((run) => flagOf(run, runs, observed) ?? []);
