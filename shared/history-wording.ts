@@ -23,6 +23,7 @@ export const OUTCOMES: Record<HistoryEntry['outcome'], string> = {
   open: 'waiting',
   sent: 'sent, not yet received',
   received: 'received by the agent',
+  applied: 'carried out without waking the agent',
   replaced: 'the output changed',
   abandoned: 'closed without reaching the agent',
   skipped: 'the agent left without approval',

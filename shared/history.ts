@@ -45,7 +45,7 @@ const entrySchema = z.object({
   review: z.nullable(reviewSchema),
   findings: z.array(findingsSchema),
   evidence: evidenceSchema,
-  outcome: z.enum(['open', 'sent', 'received', 'replaced', 'abandoned', 'skipped', 'landed']),
+  outcome: z.enum(['open', 'sent', 'received', 'applied', 'replaced', 'abandoned', 'skipped', 'landed']),
 });
 export type HistoryEntry = z.infer<typeof entrySchema>;
 

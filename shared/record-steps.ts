@@ -119,6 +119,14 @@ const stopped = (record: AgentRecord, why: string): AgentRecord => ({
 export const stop = (record: AgentRecord, text: string, at: number): AgentRecord =>
   withNote(stopped(record, ''), { id: `stop-${at}`, kind: 'stop', stage: record.row.stage, text, at, heard: false });
 
+/** A decision that the agent will never take still has words for whoever goes on. */
+export function overtaking(record: AgentRecord, decision: Decision | null): AgentRecord {
+  if (!decision || decision.gateId !== record.gate?.id) return record;
+  const { action: kind, gateId: id, note, at } = decision;
+  const text = kind === 'redo' ? notesOf(decision) : note;
+  return kind === 'timeout' ? record : withNote(record, { id, kind, stage: record.row.stage, text, at, heard: false });
+}
+
 export const timeoutMessage = (stage: number): string =>
   `ApprovalTimeout: No decision within the gate limit at stage ${stage}`;
 

@@ -66,6 +66,8 @@ const recordSchema = z.object({
   timedOut: z.boolean(),
   /** The last gate whose decision the agent has acted on. */
   acknowledged: z.nullable(tokenSchema),
+  /** The gate whose decision the app carried out itself, as it left nothing for a worker to do. */
+  applied: z.optional(tokenSchema),
   /** The other agent's work that it is waiting for. */
   waitingFor: z.nullable(
     z.object({

@@ -74,14 +74,14 @@ test('no schema changes without its version', () => {
       "CONTENT_FORMAT 2 75c26a85",
       "DECISION_FORMAT 2 7a8188a4",
       "DRAFTS_FORMAT 1 b06fc8f4",
-      "EVENT_FORMAT 2 390b11e3",
+      "EVENT_FORMAT 2 f77df366",
       "FILES_FORMAT 1 4e8dcc37",
       "LAUNCH_FORMAT 2 9b96dbfa",
       "MARK_FORMAT 1 4ce37330",
       "MEMORY_FORMAT 2 c39b9d0b",
       "PRESENCE_FORMAT 1 7dfee5ba",
       "PROJECTS_FORMAT 1 0d81b9e7",
-      "RECORD_FORMAT 2 ddf3bf3f",
+      "RECORD_FORMAT 2 25b89325",
       "REQUEST_FORMAT 2 448e7dc5",
     ]
   `);

@@ -1,7 +1,7 @@
 // The operator's commands on agents. Each reads the folder again, checks the click against it, and saves before it counts.
 import type { GateRef } from '../shared/card';
 import type { Handlers } from '../shared/ipc';
-import { stop } from '../shared/record-steps';
+import { overtaking, stop } from '../shared/record-steps';
 import { isFinished } from '../shared/row';
 import { atGate, decide, isUndecided, resend, settle, startJob, type AtGate } from '../shared/supervision/commands';
 import { mayDismiss } from '../shared/supervision/condition';
@@ -30,7 +30,9 @@ export function gateCommands({ folder }: Basics, agents: Agents, permissions: Pe
       if (isUndecided(agent)) agents.recordDecision(settle(agent, 'stop', note, agents.moment.now));
       else
         await changeRecord(folder, agentId, (record) =>
-          record && !isFinished(record.row) ? stop(record, note, agents.moment.now) : record,
+          record && !isFinished(record.row)
+            ? stop(overtaking(record, agent.gate?.decision ?? null), note, agents.moment.now)
+            : record,
         );
     },
 

@@ -1,20 +1,25 @@
 // A worker that goes on with its conversation has no reason to call `start`, or `gate` for a decision that woke it.
+import { lacksInputs } from '../../shared/mission/inputs';
 import { MESSAGE_CHARS, unheard } from '../../shared/notes';
+import { applyDecision } from '../../shared/record-steps';
 import { DECISION_FORMAT } from '../../shared/records';
 import { capabilitiesOf, parseSession } from '../../shared/runners';
+import { readAssignment } from '../../state/assignments';
 import { peekPrivate } from '../../state/private-file';
 import { readRecord } from '../../state/records';
+import { newId } from '../../state/write';
 import type { Context } from './context';
 import { gate } from './gate';
 import { start } from './start';
 
-/** A longer decision, or one behind a message, comes as the result of `gate`, where there is room for it. */
+/** A decision that is long, behind a message, or followed by a wait for other work comes as the result of `gate`. */
 function hasShortDecision({ folder, self }: Context, agentId: string): boolean {
   const record = readRecord(folder, agentId);
   // The driver of a program whose calls cannot be held takes the decision itself.
   if (!record?.gate || !capabilitiesOf(parseSession(self.session ?? '').runner).holdCalls) return false;
   const decision = peekPrivate(folder.decision(agentId, record.gate.id), DECISION_FORMAT);
-  return decision !== null && !unheard(record).length && JSON.stringify(decision).length <= MESSAGE_CHARS;
+  if (!decision || unheard(record).length || JSON.stringify(decision).length > MESSAGE_CHARS) return false;
+  return !lacksInputs(readAssignment(folder, agentId), applyDecision(record, decision, decision.hash, newId));
 }
 
 /** The words that open its turn. */

@@ -52,7 +52,7 @@ function Rows({ entries, chosen, onChoose }: Props) {
             {review && <span className={`verdict ${review.verdict}`}>{review.verdict}</span>}{' '}
             <span className={`decision ${toneOf(entry)}`}>{decisionWords(entry)}</span>
             {waited && <span className="muted"> after {waited}</span>}
-            {outcome !== 'received' && outcome !== 'open' && (
+            {outcome !== 'received' && outcome !== 'applied' && outcome !== 'open' && (
               <span className={action ? 'warning' : 'muted'}> · {outcomeWords(entry)}</span>
             )}
           </span>

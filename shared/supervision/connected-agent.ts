@@ -21,7 +21,8 @@ function followGate(
   // The agent checks the hash itself, and opens a new gate if its decision no longer fits.
   if (stillThere && (gate.decision || output?.hash === gate.hash)) return known;
   const decision = gate.decision ?? (stillThere ? null : pass.savedDecision(known.row.agent_id, gate.id));
-  const ending = record.acknowledged === gate.id ? 'received' : output && sameWork ? 'replaced' : 'abandoned';
+  const taken = record.applied === gate.id ? 'applied' : 'received';
+  const ending = record.acknowledged === gate.id ? taken : output && sameWork ? 'replaced' : 'abandoned';
   return closeGate(withGate(known, { decision }), ending, pass);
 }
 

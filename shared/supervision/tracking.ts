@@ -92,13 +92,13 @@ export function closeGate<T extends Tracked>(agent: T, outcome: GateEnding, pass
   const { gate } = agent;
   if (!gate) return agent;
   pass.events.push(gateEvent(agent, gate, outcome, pass.now));
-  const received = outcome === 'received' ? gate.decision : null;
+  const received = outcome === 'received' || outcome === 'applied' ? gate.decision : null;
   const { returned } = gate.evidence;
   return {
     ...agent,
     gate: null,
     returns: received ? (returned ? agent.returns + 1 : 0) : agent.returns,
-    received: received?.action ?? null,
+    received: (outcome === 'received' && received?.action) || null,
     passed: received || letThrough ? [...agent.passed, passKey(gate)].slice(-PASSED_KEPT) : agent.passed,
     skipped: outcome === 'skipped' ? [...new Set([...agent.skipped, gate.stage])] : agent.skipped,
     sentBack: sentBackAfter(agent, gate, received),

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect } from 'vitest';
+import { transcriptOf } from '../../adapters/claude-code/transcript';
 import { test } from '../../testing/each-runner';
 import { makeRepository, oneGate } from '../../testing/mission';
 import { held, work } from '../../testing/model';
@@ -167,4 +168,114 @@ test('it keeps its place while its checks run', async ({ scene: { box, app, mode
   box.write(path.join(box.work, 'enough'), '');
   await atGate('B');
   await expect(app.archive()).rejects.toThrow('still at work');
+});
+
+test('one that a message woke does not rest while it answers', async ({ scene }) => {
+  const { app, models, launch, atGate, settings } = scene;
+  settings.restMinutes = 0;
+  const answering = held();
+  const model = models.script(as('A'), 'claude', [start('A'), gate('A'), answering.reply]);
+  await launch([oneGate('A')]);
+  await atGate('A');
+  await rests(scene, 'A');
+  await app.sendMessage({ agentId: 'A', text: 'Why?' });
+  await soon(() => !model.steps.length);
+  await sleep(7000);
+  expect(app.card('A').worker).toBe('running');
+  answering.release(again('A'));
+  await rests(scene, 'A');
+});
+
+test("an approval's note outlasts a pause in the wait for other work", async ({ scene }) => {
+  const { app, models, launch, atGate, recordOf } = scene;
+  const next = held();
+  const a = models.script(as('A'), 'claude', [start('A'), gate('A'), next.reply]);
+  models.script(as('B'), 'claude', [start('B'), gate('B')]);
+  await launch([oneGate('A', { stages: [stages[0], { ...stages[1], after: ['B'] }] }), oneGate('B')]);
+  for (const id of ['A', 'B']) await atGate(id);
+  await app.decide('A', 'proceed', 'Mind the gap.');
+  await soon(() => recordOf('A').waitingFor);
+  await app.pauseAgent({ agentId: 'A' });
+  await app.decide('B');
+  await app.resumeAgent({ agentId: 'A' });
+  await soon(() => !a.steps.length);
+  expect(a.told('Mind the gap.')).toBe(true);
+});
+
+test('the note of a decision that a Stop overtook goes to whoever continues', async ({ scene }) => {
+  const { box, app, models, launch, atGate } = scene;
+  const inB = held();
+  const a = models.script(as('A'), 'claude', [start('A'), gate('A'), held().reply]);
+  const b = models.script(as('B'), 'claude', [start('B'), inB.reply]);
+  await launch([oneGate('A'), oneGate('B')], { parallel: 1 });
+  await atGate('A');
+  await soon(() => !b.steps.length);
+  await app.decide('A', 'send-back', 'Mind the gap.');
+  await app.stop({ agentId: 'A', note: '' });
+  await soon(() => app.member('A').state === 'halted' && !scene.isRunning('A'));
+  inB.release(gate('B'));
+  await app.continueAgent({ agentId: 'A', workspace: box.work, backend: 'claude', note: '', fresh: false });
+  await soon(() => !a.steps.length);
+  expect(a.told('Mind the gap.')).toBe(true);
+});
+
+test('it is told that it was sent back, though newer work comes first and its worktree is gone', async ({ scene }) => {
+  const { box, app, models, launch, atGate, settings, folderOf } = scene;
+  makeRepository(box);
+  settings.restMinutes = 0;
+  models.script(as('B'), 'claude', [start('B'), run('echo 1 > b'), gate('B'), run('echo 2 > b'), gate('B')]);
+  const a = models.script(as('A'), 'claude', [start('A'), run('echo 1 > a'), gate('A'), again('A'), held().reply]);
+  await launch([oneGate('B'), oneGate('A', { after: ['B'] })], { worktree: true, allow: ['Bash'] });
+  await atGate('B');
+  await rests(scene, 'B');
+  await app.decide('B');
+  await atGate('A');
+  await app.continueAgent({ agentId: 'B', workspace: box.work, backend: 'claude', note: 'Once more.', fresh: false });
+  await atGate('B');
+  await rests(scene, 'B');
+  await app.decide('B');
+  await soon(() => app.card('A').canCatchUp);
+  await rests(scene, 'A');
+  await app.bringUpToDate({ missionId: app.mission().id, agentId: 'A' });
+  fs.rmSync(folderOf('A'), { recursive: true });
+  await app.decide('A', 'send-back', 'Mind the gap.');
+  await soon(() => !a.steps.length);
+  expect([a.told('Not approved.'), a.told('Mind the gap.')]).toEqual([true, true]);
+  expect(['a', 'b'].map((name) => fs.readFileSync(path.join(folderOf('A'), name), 'utf8'))).toEqual(['1\n', '2\n']);
+});
+
+test('a last approval and a time limit wake nobody, and History says so', async ({ scene }) => {
+  const { box, app, models, launch, atGate, settings } = scene;
+  settings.restMinutes = 0;
+  for (const id of ['A', 'B']) models.script(as(id), 'claude', [start(id), gate(id)]);
+  await launch([oneGate('A'), oneGate('B', { stages: [{ label: 'Checked', run: 'test ! -f broken' }] })]);
+  for (const id of ['A', 'B']) await atGate(id).then(() => rests(scene, id));
+  box.write(path.join(box.work, 'broken'), '');
+  await app.rerunChecks(app.gateOf('B'));
+  await soon(() => app.card('B').state === 'needs-you' && app.card('B').gate.checks[0].state === 'failed');
+
+  await app.decide('A');
+  settings.gateLimitMinutes = 0.01;
+  await soon(() => app.card('A').state === 'done' && app.card('B').errorCode === 'ApprovalTimeout');
+  expect([app.card('A').received, app.card('B').canContinue]).toEqual([null, true]);
+  const { entries } = await app.searchHistory({ query: '', cursor: null, deep: false });
+  expect(entries.map(({ outcome }) => outcome)).toEqual(['applied', 'applied']);
+});
+
+test('a decision reaches one whose conversation was deleted, and one that was paused and resumed', async ({
+  scene,
+}) => {
+  const { app, models, launch, atGate, settings, recordOf } = scene;
+  settings.restMinutes = 0;
+  const a = models.script(as('A'), 'claude', [start('A'), gate('A'), start('A'), again('A'), held().reply]);
+  const b = models.script(as('B'), 'claude', [start('B'), gate('B'), held().reply]);
+  await launch([oneGate('A'), oneGate('B')]);
+  for (const id of ['A', 'B']) await atGate(id).then(() => rests(scene, id));
+  fs.rmSync(transcriptOf(recordOf('A').conversation.session));
+  await app.pauseAgent({ agentId: 'B' });
+  await app.resumeAgent({ agentId: 'B' });
+  await soon(() => app.card('B').worker === 'resting' && app.card('B').state === 'needs-you');
+  for (const id of ['A', 'B']) await app.decide(id, 'send-back', 'Mind the gap.');
+  await soon(() => !a.steps.length && !b.steps.length);
+  expect([a.told('Mind the gap.'), b.told('Mind the gap.')]).toEqual([true, true]);
 });

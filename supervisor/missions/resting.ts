@@ -6,6 +6,7 @@ import type { AgentRecord, Decision } from '../../shared/records';
 import { capabilitiesOf } from '../../shared/runners';
 import { isChecking } from '../../shared/supervision/memory';
 import { readGateContent } from '../../state/gate-content';
+import { seemsAlive } from '../../state/processes';
 import { changeRecord } from '../../state/records';
 import { newId } from '../../state/write';
 import type { MissionHost } from './host';
@@ -19,6 +20,8 @@ export const restAfterMs = (host: MissionHost): number => Math.max(SAVING_MS, ho
 export function isStillAtGate(host: MissionHost, agentId: string): boolean {
   const [record, gate] = [host.record(agentId), host.known(agentId)?.gate];
   if (!record?.gate?.waiter || !record.conversation || !gate || isChecking(gate)) return false;
+  // A worker that rested left its wait on record, and the one that a message woke may still be answering.
+  if (!seemsAlive(record.gate.waiter)) return false;
   return !unheard(record).length && !host.hasCompany(record) && !host.isAsking(agentId);
 }
 
@@ -36,6 +39,10 @@ export async function applyWithoutWorker(host: MissionHost, agentId: string, dec
   return changeRecord(
     folder,
     agentId,
-    (record) => record && applyDecision(record, decision, readGateContent(folder, record.row, record).hash, newId),
+    (record) =>
+      record && {
+        ...applyDecision(record, decision, readGateContent(folder, record.row, record).hash, newId),
+        applied: decision.gateId,
+      },
   );
 }

@@ -66,6 +66,7 @@ export class Scheduler {
     const members = launch.members.map((member): Member => {
       if (member.state !== 'running') return member;
       void killWorker(undefined, markOf(launch, member.agentId, member.attempts));
+      this.places.seat(member.agentId);
       return { ...member, state: isMet(this.#host, { agentId: member.agentId, stage: null }) ? 'ended' : 'pending' };
     });
     this.#launches.change(launch.id, { state: 'paused', members });
