@@ -95,7 +95,7 @@ test(
       .toEqual({
         missed: [],
         accused: [],
-        doubted: ['red by npm, green by the runner itself', 'a last search that finds none', 'the docs after the run'],
+        doubted: ['red by npm, green by the runner itself', 'the docs after the run'],
       });
 
     const allBut = (kind) => ({ without: workers.map(({ id }) => id).filter((id) => !id.startsWith(kind)) });
