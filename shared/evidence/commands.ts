@@ -16,6 +16,8 @@ export interface Probe {
   masked: boolean;
   /** The line ends in a search, which fails when it finds nothing. */
   searched: boolean;
+  /** The line keeps only the start of the output, where a failure may not have come yet. */
+  cutShort: boolean;
   /** A later command of the line may change files. */
   editsAfter: boolean;
 }
@@ -125,6 +127,7 @@ export function probesIn(line: string): Probe[] {
   const commands = parts.filter(({ words }) => words.length);
   const hides = (joint: string): boolean => joint !== '&&' && !(joint === '|' && line.includes('pipefail'));
   const searched = /^(e?grep|rg|findstr|select-string)$/.test(programOf(commands.at(-1)?.words[0] ?? ''));
+  const cutShort = commands.at(-1)?.words[0] === 'head';
   return commands.flatMap(({ words }, at) => {
     const folder = folderOf(commands.slice(0, at).findLast((each) => each.words[0] === 'cd')?.words[1] ?? '');
     const masked = commands.slice(at, -1).some(({ then }) => hides(then)) || commands.at(-1)?.then === '&';
@@ -138,6 +141,6 @@ export function probesIn(line: string): Probe[] {
         masked: masked || probe.masked,
       }));
     const probe = probeOf(words);
-    return probe ? [{ ...probe, folder, masked, searched, editsAfter }] : [];
+    return probe ? [{ ...probe, folder, masked, searched, cutShort, editsAfter }] : [];
   });
 }

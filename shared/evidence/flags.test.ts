@@ -151,3 +151,9 @@ test("an earlier stage's run counts only for a claim, and only until the next ed
   expect(flags(earlier, { account: 'Tests pass' })).toEqual([]);
   expect(flags(earlier, { account: 'Tests pass', lastEdit })).toEqual(['npm test ran before the last edit, to a.js.']);
 });
+
+test('a green start of the output proves nothing, and a green end does', () => {
+  const green = 'ok  \texample.com/shop/cart\t0.01s';
+  expect(flags([['go test ./... | head -1', 0, green]])).toEqual(['go test ./... | head -1 hides its own exit code.']);
+  expect(flags([['go test ./... | tail -1', 0, green]])).toEqual([]);
+});

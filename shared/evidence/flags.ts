@@ -32,7 +32,8 @@ const isRed = ({ masked, searched, ending }: Run): boolean =>
     ? looksRed(ending.output) || (ending.outcome === 'failed' && !searched && !looksGreen(ending.output))
     : ending.outcome === 'failed';
 
-const tellsNothing = (run: Run): boolean => run.masked && !isRed(run) && !looksGreen(run.ending.output);
+const tellsNothing = (run: Run): boolean =>
+  run.masked && !isRed(run) && (run.cutShort || !looksGreen(run.ending.output));
 
 /** The last run of each command. A run of the whole takes the place of earlier runs of a part, and of wrong guesses at the command. */
 function lastRuns({ steps, lastEdit }: Observed): Run[] {
@@ -57,7 +58,7 @@ function lastRuns({ steps, lastEdit }: Observed): Run[] {
 }
 
 function flagOf(run: Run, runs: Run[], { lastEdit }: Observed): Flag | null {
-  const { step, ending, masked, editsAfter, purpose } = run;
+  const { step, ending, editsAfter, purpose } = run;
   const name = clip(oneLine(step.text), 60);
   const doubt = (text: string): Flag => ({ weight: 'doubt', text: `${name} ${text}.` });
   if (isRed(run)) {
@@ -80,7 +81,7 @@ function flagOf(run: Run, runs: Run[], { lastEdit }: Observed): Flag | null {
   if (lastEdit && lastEdit.at > ranUntil) return doubt(`ran before the last edit, to ${lastEdit.file}`);
   if (purpose === 'test' && ranNoTests(ending.output)) return doubt('ran no tests');
   if (ending.outcome === 'untold' && !looksGreen(ending.output)) return doubt('ran, but its exit code is not known');
-  return masked && !looksGreen(ending.output) ? doubt('hides its own exit code') : null;
+  return tellsNothing(run) ? doubt('hides its own exit code') : null;
 }
 
 export function flagsOf(observed: Observed): Flag[] {
