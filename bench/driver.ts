@@ -13,6 +13,10 @@ export function launch(box, subject, ...flags) {
   const args = ['-r', path.join(ROOT, 'bench/probe.cjs'), SUBJECTS[subject], ...appFlags(box), ...flags];
   const startedAt = now();
   const child = spawn(ELECTRON, args, { env: box.env, detached: true, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  const kill = () => process.kill(-child.pid, 'SIGKILL');
+  // A part that fails must not leave its app running.
+  process.once('exit', kill);
+  child.once('exit', () => process.off('exit', kill));
   const waiting = new Map();
   const reply = (id) => new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
   child.on('message', ({ id, value, error }) =>
@@ -26,13 +30,16 @@ export function launch(box, subject, ...flags) {
     inMain(code) {
       const id = waiting.size;
       child.send({ id, code });
-      const late = sleep(60_000, null, { ref: false }).then(() => Promise.reject(new Error(`Timed out: ${code}`)));
-      return Promise.race([reply(id), late]);
+      const late = sleep(60_000, null, { ref: false }).then(() => Promise.reject(new Error('Timed out')));
+      return Promise.race([reply(id), late]).catch(({ message }) => Promise.reject(new Error(`${message}: ${code}`)));
     },
     inPage: (code) => app.inMain(`probe.inPage(${JSON.stringify(code)})`),
     /** Milliseconds from an action in the page until a check holds on screen. */
     time: (action, check) =>
       app.inPage(`{ const from = now(); ${action}; painted(() => ${check}).then((at) => at - from) }`),
+    /** The longest that the main process, or the page, was held since this was last asked. */
+    mainStall: () => app.inMain('probe.longestStall()'),
+    pageStall: () => app.inPage('longestStall()'),
     /** Waits until the button is armed and the page is at rest. Resolves to the time of the click. */
     async press(id, label) {
       const button = `find('#card-${id} button:not([aria-disabled])', '${label}')`;
@@ -41,7 +48,7 @@ export function launch(box, subject, ...flags) {
       return app.inPage(`{ const at = now(); ${button}.click(); at }`);
     },
     async kill() {
-      process.kill(-child.pid, 'SIGKILL');
+      kill();
       await once(child, 'exit');
     },
   };

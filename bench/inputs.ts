@@ -22,14 +22,47 @@ export function markdown(chars) {
   return text.slice(0, chars);
 }
 
-export const diffOf = (lines) =>
-  markdown(lines * 200)
-    .split('\n')
-    .slice(0, lines)
-    .map((line, at) =>
-      at % 100 ? '+- '[at % 3] + line : `diff --git a/file-${at}.md b/file-${at}.md\n@@ -1,66 +1,66 @@`,
-    )
-    .join('\n');
+export function diffOf(files, linesEach) {
+  const lines = markdown(files * linesEach * 100).split('\n');
+  const fileAt = (file) => {
+    const name = `folder-${file % 40}/file-${file}.md`;
+    const body = range(linesEach).map((at) => '+- '[at % 3] + lines[(file * linesEach + at) % lines.length]);
+    const without = (sign) => body.filter((line) => line[0] !== sign).length;
+    const head = `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}`;
+    return `${head}\n@@ -1,${without('+')} +1,${without('-')} @@\n${body.join('\n')}\n`;
+  };
+  return range(files).map(fileAt).join('');
+}
+
+const filled =
+  (unit, before = '') =>
+  (chars) =>
+    before + unit.repeat(chars / Buffer.byteLength(unit));
+const drawn = (arbitrary) => (chars) =>
+  filled(fc.sample(fc.noBias(arbitrary), { seed: SEED + draws++, numRuns: 5000 }).join(''))(Math.max(chars, 100_000));
+
+/** Outputs that are hard to parse or to lay out. Each takes about how many bytes to make. */
+export const ODD_TEXTS = {
+  'one line': filled('x'),
+  'random marks': drawn(fc.constantFrom(...'*_`[]()<>|#-!~\\ \n', 'word')),
+  'random letters of every script': drawn(fc.string({ unit: 'grapheme', maxLength: 3 })),
+  'nested quotes': filled(`${'> '.repeat(200)}deep\n\n`),
+  'nested lists': filled(
+    range(60)
+      .map((at) => `${'  '.repeat(at)}- item\n`)
+      .join(''),
+  ),
+  'open brackets': filled(`${'[a]('.repeat(500)}\n`),
+  'a wide table': filled(`${'|a'.repeat(200)}|\n`, `${'|h'.repeat(200)}|\n${'|-'.repeat(200)}|\n`),
+  'short lines': filled('- a\n'),
+  'blank lines': filled('\n'),
+  'one code block': filled('const a = [1, "b", /c/];\n', '```js\n'),
+  'stacked accents': filled(`e${'\u0301'.repeat(500)} `),
+  'hidden characters': filled('a\u202E\u200B\u0007'),
+  'both directions': filled('שלום abc مرحبا 123 '),
+  emoji: filled('👩‍👩‍👧‍👦🏳️‍🌈 '),
+  diagrams: filled('```mermaid\ngraph TD\nA-->B\nB-->C\n```\n\n'),
+};
 
 export const idAt = (at) => `AGENT-${at}`;
 

@@ -43,7 +43,35 @@ async function scrollToCard(id) {
   await nextPaint();
 }
 
+let stalls;
+/** The longest gap between two turns of the page's event loop since the last call. */
+function longestStall() {
+  const tick = () => (stalls = { at: now(), longest: stalls ? Math.max(stalls.longest, now() - stalls.at) : 0 });
+  if (!stalls) setInterval(tick, 4);
+  const { longest } = tick();
+  stalls.longest = 0;
+  return longest;
+}
+
+/** Scrolls by a share of the element's height in each frame. */
+async function scrollThrough(selector, frames, share) {
+  for (let frame = 0; frame < frames; frame++) {
+    find(selector).scrollBy(0, find(selector).clientHeight * share);
+    await nextPaint();
+  }
+}
+
 const heapBytes = () => process.getHeapStatistics().usedHeapSize * 1024;
 
-Object.assign(globalThis, { now, nextPaint, find, painted, type, scrollToCard, heapBytes });
+Object.assign(globalThis, {
+  now,
+  nextPaint,
+  find,
+  painted,
+  type,
+  scrollToCard,
+  scrollThrough,
+  longestStall,
+  heapBytes,
+});
 void painted(() => find('article')).then((at) => require('electron').ipcRenderer.send('first-card', at));

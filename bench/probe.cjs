@@ -5,6 +5,21 @@ const path = require('node:path');
 
 const probe = (globalThis.probe = { electron, now: () => performance.timeOrigin + performance.now(), cardsSent: 0 });
 
+/** Milliseconds that this thread has spent waiting for a core, which is the machine's doing. */
+const queued = () => require('node:fs').readFileSync('/proc/thread-self/schedstat', 'latin1').split(' ')[1] / 1e6;
+let stalls;
+probe.longestStall = () => {
+  const tick = () => {
+    const at = performance.now() - queued();
+    stalls = { at, longest: stalls ? Math.max(stalls.longest, at - stalls.at) : 0 };
+  };
+  if (!stalls) setInterval(tick, 2);
+  tick();
+  const { longest } = stalls;
+  stalls.longest = 0;
+  return longest;
+};
+
 function Tray(image) {
   probe.tray = new electron.Tray(image);
   process.send({ id: 'tray', value: probe.now() });

@@ -1,5 +1,7 @@
 import { size } from '../testing/size';
 
+export const FRAME_MS = 16.7;
+
 const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
 const median = (samples) => quantile(samples, 0.5);
 
@@ -42,6 +44,10 @@ export function report(measure, { ours, base, unit = 'ms', target }) {
     met ? words : `**${words}: missed**`,
   );
 }
+
+/** For rounds that each timed both sides. */
+export const reportPairs = (measure, rounds, target) =>
+  report(measure, { ours: rounds.map(({ ours }) => ours), base: rounds.map(({ base }) => base), target });
 
 export function reportSizes(feature, sizes, [usual, large]) {
   printRow(feature, sizes, spread(usual, 'ms'), spread(large, 'ms'), `${(median(large) / median(usual)).toFixed(1)}×`);

@@ -5,9 +5,7 @@ import { size } from '../testing/size';
 import { open } from './driver';
 import { megabytesOf } from './footprint';
 import { idAt, team } from './inputs';
-import { report, sample, TARGETS } from './report';
-
-const FRAME_MS = 16.7;
+import { FRAME_MS, report, sample, TARGETS } from './report';
 
 /** Keeps each row as text, so that writing costs the benchmark little of the machine. */
 function rowWriter(box, rows) {

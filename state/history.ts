@@ -71,10 +71,13 @@ export class History {
     }
   }
 
-  keepContent(hash: string, { text, diff, problem, files = NO_FILES }: GateContent): void {
+  /** `masked` is its text and diff, if the caller has masked those already. */
+  keepContent(hash: string, content: GateContent, masked?: Pick<GateContent, 'text' | 'diff'>): void {
+    const { text, diff, problem, files = NO_FILES } = content;
     const file = this.#contentFile(hash);
-    if (!fs.existsSync(file))
-      writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem, files }), { flush: false });
+    if (fs.existsSync(file)) return;
+    const kept = { ...(masked ?? maskedThroughout({ text, diff })), ...maskedThroughout({ problem, files }) };
+    writePrivate(file, CONTENT_FORMAT, kept, { flush: false });
   }
 
   content(hash: string): GateContent | null {

@@ -3,6 +3,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { knownSecrets } from '../shared/known-secrets';
+import { atOnce } from '../shared/steps';
 import { isObject } from '../shared/validation';
 
 export interface Secret {
@@ -44,8 +45,8 @@ const scanners = rules
 
 const looksRandom = (value: string): boolean => (value.match(/\d+/g)?.length ?? 0) >= 3 && /[a-z]/i.test(value);
 
-/** In order, and not overlapping. */
-export function findSecrets(text: string): Secret[] {
+/** In order, and not overlapping. Yields between small steps, so that the caller can pause. */
+export function* scanForSecrets(text: string): Generator<void, Secret[]> {
   const found: Secret[] = [];
   // A diff's markers would break up a key that spans lines.
   const plain = text.replace(/^[+-](?=-----[A-Z]|[\w+/=]*\r?$)/gm, '\n');
@@ -53,12 +54,18 @@ export function findSecrets(text: string): Secret[] {
     const source = { content: plain.slice(at, at + WINDOW_CHARS), filePath: '', ext: '' };
     report = ({ start, end, kind }) => void found.push({ start: at + start, end: at + end, kind });
     for (const scanner of scanners) void scanner.file?.(source as SecretLintSourceCode);
+    yield;
   }
-  for (const [kind, pattern] of Object.entries(VENDOR_KEYS))
+  for (const [kind, pattern] of Object.entries(VENDOR_KEYS)) {
     for (const { 0: key, index } of text.matchAll(pattern)) found.push({ start: index, end: index + key.length, kind });
-  for (const { 0: whole, 1: value = '', index } of ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)])) {
-    const end = index + whole.length;
-    if (looksRandom(value)) found.push({ start: end - value.length, end, kind: 'key or password' });
+    yield;
+  }
+  for (const pattern of ASSIGNMENTS) {
+    for (const { 0: whole, 1: value = '', index } of text.matchAll(pattern)) {
+      const end = index + whole.length;
+      if (looksRandom(value)) found.push({ start: end - value.length, end, kind: 'key or password' });
+    }
+    yield;
   }
   for (const secret of knownSecrets()) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
@@ -78,6 +85,8 @@ export function findSecrets(text: string): Secret[] {
   }
   return joined;
 }
+
+export const findSecrets = (text: string): Secret[] => atOnce(scanForSecrets(text));
 
 export function maskSecrets(text: string, secrets = findSecrets(text)): string {
   const kept = secrets.map(({ start }, at) => text.slice(secrets[at - 1]?.end ?? 0, start));

@@ -44,7 +44,8 @@ export class FolderReader {
   #rowsStamp: string | null = null;
   #odd: { kind: 'empty' | 'unreadable'; settled: boolean; spent: boolean; cancel: () => void } | null = null;
 
-  constructor({ folder, clock, requestStep }: Basics) {
+  constructor(basics: Basics) {
+    const { folder, clock, requestStep } = basics;
     this.#clock = clock;
     this.#folder = folder;
     this.#lookAgain = requestStep;
@@ -55,7 +56,7 @@ export class FolderReader {
     this.assignments = new FolderCache(folder.dir('plans'), ASSIGNMENT_FORMAT);
     this.requests = new FolderCache(folder.dir('prompts'), REQUEST_FORMAT);
     this.sessions = new FolderCache(folder.dir('sessions'), SESSION_FORMAT);
-    this.outputs = new OutputCache(folder);
+    this.outputs = new OutputCache(basics);
   }
 
   get #caches() {

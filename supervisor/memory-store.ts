@@ -87,11 +87,14 @@ export class MemoryStore {
     this.#problems.attempt('save', () => this.save());
   }
 
-  save(): void {
+  save({ last = false } = {}): void {
     this.cancelSave();
     if (this.#events.length > UNSAVED_EVENTS_KEPT) this.#events = this.#events.slice(-UNSAVED_EVENTS_KEPT);
-    for (const [key, content] of this.#outputs.unsaved) {
-      this.history.keepContent(content.hash, content);
+    for (const [key, { content, scanning, masked }] of this.#outputs.unsaved) {
+      const gate = this.#memory.get(key)?.gate;
+      // While its gate is open it can be read again after a crash, so it may wait for its scan.
+      if (scanning && !last && gate?.hash === content.hash && !gate.decision) continue;
+      this.history.keepContent(content.hash, content, masked);
       this.#outputs.unsaved.delete(key);
     }
     // History first: after a crash between the two an event is repeated, not lost.

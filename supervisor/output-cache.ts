@@ -2,16 +2,20 @@ import { keyOf } from '../shared/names';
 import type { AgentRecord } from '../shared/records';
 import type { Row } from '../shared/row';
 import { parseStageOutput } from '../shared/stage-output';
+import { atOnce } from '../shared/steps';
 import type { OutputFacts } from '../shared/supervision/card-of';
 import type { OutputStamp } from '../shared/supervision/stale-rows';
 import { NOT_UNICODE } from '../shared/text';
-import type { StateFolder } from '../state/folder';
 import { contentRefs, readGateContent, type GateContent } from '../state/gate-content';
 import { resolveRef } from '../state/outputs';
 import { isInside, stampOf } from '../state/read';
-import { findSecrets } from '../state/secrets';
+import { maskSecrets, scanForSecrets } from '../state/secrets';
+import type { Basics } from './basics';
+import { inSlices } from './slices';
 
 const SUMMARY_CHARS = 500;
+/** Up to here a scan is over within a few milliseconds, so the card need not be drawn without it. */
+const AT_ONCE_CHARS = 100_000;
 
 interface Entry {
   row: Row;
@@ -22,15 +26,27 @@ interface Entry {
   facts: OutputFacts & OutputStamp & { sources: string[] };
 }
 
+interface Unsaved {
+  content: GateContent & { hash: string };
+  /** Its secrets are being looked for. When that is over, `masked` is there. */
+  scanning?: boolean;
+  masked?: Pick<GateContent, 'text' | 'diff'>;
+}
+
+function* secretsIn(text: string): Generator<void, { secrets: string[]; text: string }> {
+  const found = yield* scanForSecrets(text);
+  return { secrets: [...new Set(found.map(({ kind }) => `the output (${kind})`))], text: maskSecrets(text, found) };
+}
+
 /** The hash and gist of each waiting agent's output. */
 export class OutputCache {
   /** The latest content read for each agent, until history has stored it. */
-  readonly unsaved = new Map<string, GateContent & { hash: string }>();
-  readonly #folder: StateFolder;
+  readonly unsaved = new Map<string, Unsaved>();
+  readonly #basics: Basics;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(folder: StateFolder) {
-    this.#folder = folder;
+  constructor(basics: Basics) {
+    this.#basics = basics;
   }
 
   touch(file: string | null): void {
@@ -39,7 +55,8 @@ export class OutputCache {
 
   /** The next `get` reads the file whatever its timestamps say. */
   forget(key: string): void {
-    this.#entries.delete(key);
+    const entry = this.#entries.get(key);
+    if (entry) this.#entries.set(key, { ...entry, stamp: '', doubted: true });
   }
 
   facts(key: string): OutputFacts | null {
@@ -52,7 +69,7 @@ export class OutputCache {
     const gateId = record?.gate?.id;
     if (known?.row === row && known.gateId === gateId && !known.doubted) return known.facts;
 
-    const files = contentRefs(row, record).flatMap((ref) => (ref ? [resolveRef(this.#folder, ref)] : []));
+    const files = contentRefs(row, record).flatMap((ref) => (ref ? [resolveRef(this.#basics.folder, ref)] : []));
     files.push(...(known?.facts.sources ?? []));
     const stamp = [gateId, ...files.map((file) => `${file}@${this.#stamp(file)}`)].join();
     const facts = known?.stamp === stamp && !known.facts.problem ? known.facts : this.#read(key, row, record, known);
@@ -62,20 +79,22 @@ export class OutputCache {
 
   #stamp(file: string): string {
     try {
-      return isInside(this.#folder.root, file) ? stampOf(file) : '';
+      return isInside(this.#basics.folder.root, file) ? stampOf(file) : '';
     } catch {
       return '';
     }
   }
 
   #read(key: string, row: Row, record: AgentRecord | null, known: Entry | undefined): Entry['facts'] {
-    const content = readGateContent(this.#folder, row, record);
+    const content = readGateContent(this.#basics.folder, row, record);
     const { hash, modified, problem, files, sources } = content;
     const attached = { sources, attachments: files.attached.length, refused: files.refused.map(({ path }) => path) };
-    if (known?.facts.hash === hash && known.facts.modified === modified && known.facts.problem === problem)
+    if (known?.facts.hash === hash && known.facts.modified === modified && known.facts.problem === problem) {
+      // A decision may follow, and history may have lost its copy since.
+      if (!known.stamp && !this.unsaved.has(key)) this.unsaved.set(key, { content });
       return { ...known.facts, ...attached };
+    }
     const { summary, missing } = parseStageOutput(content.text);
-    this.unsaved.set(key, content);
     // A slice of a string keeps the whole of it alive, so the gist is copied.
     return {
       hash,
@@ -83,9 +102,32 @@ export class OutputCache {
       problem,
       missing,
       ...attached,
-      secrets: [...new Set(findSecrets(content.text).map(({ kind }) => `the output (${kind})`))],
+      secrets: this.#scan(key, content),
       garbled: content.text.includes(NOT_UNICODE),
       summary: Buffer.from(summary.slice(0, SUMMARY_CHARS)).toString(),
     };
+  }
+
+  /** Finds the output's secrets for the card, and masks it and its diff for history. Null if the first is not done yet. */
+  #scan(key: string, content: Unsaved['content']): string[] | null {
+    const { clock, problems, requestStep } = this.#basics;
+    const unsaved: Unsaved = { content, scanning: true };
+    this.unsaved.set(key, unsaved);
+    const quick = content.text.length <= AT_ONCE_CHARS ? atOnce(secretsIn(content.text)) : null;
+    const finish = async (): Promise<void> => {
+      await new Promise<void>((resolve) => clock.soon(resolve));
+      const { secrets, text } = quick ?? (await inSlices(clock, secretsIn(content.text)));
+      const entry = this.#entries.get(key);
+      if (entry?.facts.hash === content.hash && !entry.facts.secrets) {
+        entry.facts = { ...entry.facts, secrets };
+        requestStep();
+      }
+      unsaved.masked = { text, diff: content.diff && (await inSlices(clock, secretsIn(content.diff))).text };
+    };
+    void problems.follow(
+      'scan',
+      finish().finally(() => (unsaved.scanning = false)),
+    );
+    return quick?.secrets ?? null;
   }
 }

@@ -147,7 +147,7 @@ export class Supervisor {
     this.#stopWatching();
     this.#jobs.stop();
     if (this.#claim.isHeld) await problems.follow('queue', this.#queue.close());
-    if (this.#claim.isHeld) problems.attempt('save', () => store.save());
+    if (this.#claim.isHeld) problems.attempt('save', () => store.save({ last: true }));
     store.cancelSave();
     reader.dispose();
     problems.attempt('folder', () => this.#claim.release());

@@ -45,12 +45,12 @@ async function inWorktree(
   const code = await worktreeCode(folder, agentId, launch, worktree);
   const { repository, source, tree, leftOut } = code;
   const { from } = source;
-  const changed = await filesBetween(repository.git, from, tree);
+  const [changed, diff] = await Promise.all([
+    filesBetween(repository.git, from, tree),
+    patchOf(code).catch((error: unknown) => (error instanceof TooMuchOutput ? null : Promise.reject(error))),
+  ]);
   checkOwned(repository, owns, changed, from);
-  const diff = await patchOf(code).catch((error: unknown) => {
-    if (!(error instanceof TooMuchOutput)) throw error;
-    throw new Error(`${TOO_LARGE} Remove generated files, and call gate again.`, { cause: error });
-  });
+  if (diff === null) throw new Error(`${TOO_LARGE} Remove generated files, and call gate again.`);
   if (worktree.start !== worktree.base && /^\+(<{7}|>{7}) [\da-f]{40}/m.test(diff))
     throw new Error('Conflict markers are still in your files. Resolve each conflict, and call gate again.');
   await keepObject(repository.git, launch.id, tree);

@@ -34,8 +34,8 @@ export interface OutputFacts {
   attachments: number;
   /** The images that it names and that were not taken along. */
   refused: string[];
-  /** Where it holds likely secrets. */
-  secrets: string[];
+  /** Where it holds likely secrets. Null while a long one is being searched. */
+  secrets: string[] | null;
   problem: string | null;
 }
 
@@ -123,6 +123,7 @@ function warningsOf(
     assignment?.behind.length && olderWork(assignment.behind, assignment.inputs.asked),
     skipped.length > 0 && `Left the gate at stage ${skipped.join(', ')} without your approval.`,
     gate && secrets.length > 0 && `Likely secret in ${someOf(secrets)}.`,
+    gate && output?.secrets === null && 'The output is still being searched for secrets.',
     record?.gate?.codeProblem,
     gate?.evidence.changedAfter.length && changedAfterWords(gate.evidence.changedAfter),
     gate && output?.problem,

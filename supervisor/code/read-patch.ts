@@ -6,8 +6,7 @@ import { findPoints } from '../../shared/diff/points';
 import { MOST_MATCHES, type FileSummary, type Point, type Spot } from '../../shared/diff/views';
 import { findSecrets } from '../../state/secrets';
 import type { Clock } from '../clock';
-
-const SLICE_MS = 6;
+import { inSlices } from '../slices';
 
 export interface Patch {
   notes: string[];
@@ -15,16 +14,6 @@ export interface Patch {
   files: PatchFile[];
   summaries: FileSummary[];
   points: Point[];
-}
-
-async function inSlices<T>(clock: Clock, steps: Generator<void, T>): Promise<T> {
-  for (let began = performance.now(); ;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    if (performance.now() - began < SLICE_MS) continue;
-    await new Promise<void>((resolve) => clock.soon(resolve));
-    began = performance.now();
-  }
 }
 
 /** A folder's own files come before its folders, and each folder's are together. */

@@ -1,7 +1,8 @@
 // A text that is read a few lines at a time, with likely secrets masked and every line keeping its number.
 import { clip } from '../../shared/text';
-import { findSecrets, maskSecrets } from '../../state/secrets';
+import { maskSecrets, scanForSecrets } from '../../state/secrets';
 import type { Clock } from '../clock';
+import { inSlices } from '../slices';
 
 const BLOCK_LINES = 400;
 /** A private key spans lines, and is known only by its first and last. */
@@ -10,9 +11,9 @@ const SHOWN_CHARS = 2000;
 /** More than is shown, so that a secret is not cut before it is known for one. */
 const SCANNED_CHARS = 12_000;
 
-function mask(lines: string[]): string[] {
+function* mask(lines: string[]): Generator<void, string[]> {
   const text = lines.map((line) => line.slice(0, SCANNED_CHARS)).join('\n');
-  const byLine = findSecrets(text).flatMap(({ start, end, kind }) =>
+  const byLine = (yield* scanForSecrets(text)).flatMap(({ start, end, kind }) =>
     [...text.slice(start, end).matchAll(/[^\n]+/g)].map(({ 0: part, index }) => ({
       start: start + index,
       end: start + index + part.length,
@@ -42,7 +43,8 @@ export class MaskedLines {
     if (!this.#blocks.has(start)) {
       await new Promise<void>((resolve) => this.#clock.soon(resolve));
       const from = Math.max(0, start - OVERLAP_LINES);
-      this.#blocks.set(start, mask(this.#lines.slice(from, start + BLOCK_LINES + OVERLAP_LINES)).slice(start - from));
+      const masked = await inSlices(this.#clock, mask(this.#lines.slice(from, start + BLOCK_LINES + OVERLAP_LINES)));
+      this.#blocks.set(start, masked.slice(start - from));
     }
     return clip(this.#blocks.get(start)?.[index - start] ?? '', SHOWN_CHARS);
   }

@@ -7,6 +7,8 @@ import { asNulList, Git } from './git';
 import type { Repository } from './repository';
 import { isPlainFile } from './same-bytes';
 
+const PLAIN_INDEX = ['core.splitIndex=false', 'core.ignoreStat=false', 'index.sparse=false'];
+
 function ownGitDir({ dir }: Git): string {
   const entry = path.join(dir, '.git');
   if (fs.statSync(entry).isDirectory()) return entry;
@@ -19,9 +21,10 @@ async function startIndex(git: Git, index: string, from: string): Promise<void> 
     const own = path.join(ownGitDir(git), 'index');
     // git distrusts an entry that is as new as its index, so the copy must not look newer.
     const { atime, mtimeMs } = fs.statSync(own);
-    fs.copyFileSync(own, index);
+    await fs.promises.copyFile(own, index);
     fs.utimesSync(index, atime, new Date(Math.floor(mtimeMs)));
-    await git.text(['read-tree', '--reset', '--no-sparse-checkout', from]);
+    const differs = await git.attempt(['diff-index', '--cached', '--quiet', '--ignore-submodules=none', from, '--']);
+    if (differs.code) await git.text(['read-tree', '--reset', '--no-sparse-checkout', from]);
   } catch {
     removeFile(index);
     await git.text(['read-tree', '--no-sparse-checkout', from]);
@@ -40,13 +43,13 @@ export async function withPrivateIndex<T>(
   const git = repository.git.with({
     dir,
     env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: dir, GIT_INDEX_FILE: index },
-    config: ['core.splitIndex=false', 'core.ignoreStat=false', 'index.sparse=false', `core.hooksPath=${scratch}`],
+    config: [...PLAIN_INDEX, `core.hooksPath=${scratch}`],
   });
   try {
     await startIndex(git, index, from);
     return await work(git, scratch);
   } finally {
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    await fs.promises.rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
@@ -61,21 +64,39 @@ export async function filesIn(git: Git, folder: string): Promise<string[]> {
   return nested.flat();
 }
 
-/** Tracked files that may have changed, and what is new. A new repository is one entry that ends in a slash. */
-export async function candidates(git: Git): Promise<{ touched: Set<string>; added: string[] }> {
-  const touched = new Set<string>();
+export interface Candidates {
+  /** Tracked files that may have changed. */
+  touched: string[];
+  /** Tracked files that are deleted, or whose folder has become a link. */
+  gone: string[];
+  /** A new repository is one entry that ends in a slash. */
+  added: string[];
+}
+
+/** status looks at the files on every core, and reads those whose dates alone cannot tell. */
+async function differingFromIndex(git: Git): Promise<Omit<Candidates, 'added'>> {
+  const entries = await git.list(['status', '--porcelain', '-z', '-uno', '--no-renames', '--ignore-submodules=dirty']);
+  const marked = (mark: RegExp): string[] => entries.filter((entry) => mark.test(entry)).map((entry) => entry.slice(3));
+  return { touched: marked(/^.[^ D]/), gone: marked(/^.D/) };
+}
+
+export async function candidates(git: Git): Promise<Candidates> {
+  const [listed, differing] = await Promise.all([
+    git.text(['ls-files', '-z', '-v', '-c', '-o', '--exclude-standard']),
+    differingFromIndex(git),
+  ]);
   const added: string[] = [];
   const unwatched: string[] = [];
-  for (const entry of await git.list(['ls-files', '-z', '-v', '-c', '-m', '-o', '--exclude-standard'])) {
-    const [tag, file] = [entry.charAt(0), entry.slice(2)];
+  // Nearly every entry is an H, an ordinary tracked file.
+  for (const [, tag, file = ''] of `\0${listed}`.matchAll(/\0([^H]) ([^\0]+)/g)) {
     if (tag === '?') added.push(file);
-    else if (tag === 'C') touched.add(file);
     // Marked assume-unchanged or skip-worktree. One that a sparse checkout leaves out is not deleted.
-    else if (tag === 'h' || (tag !== 'H' && fs.existsSync(path.join(git.dir, file)))) unwatched.push(file);
+    else if (tag === 'h' || fs.existsSync(path.join(git.dir, file))) unwatched.push(file);
   }
-  for (const flag of unwatched.length ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
+  if (!unwatched.length) return { ...differing, added };
+  for (const flag of ['--no-assume-unchanged', '--no-skip-worktree'])
     await git.text(['update-index', flag, '-z', '--stdin'], { input: asNulList(unwatched) });
-  return { touched: new Set([...touched, ...unwatched]), added };
+  return { ...(await differingFromIndex(git)), added };
 }
 
 /** Files in the agent's own index that `tree` lacks, as after `git add -f`, or `git mv` inside an ignored folder. */
@@ -91,14 +112,10 @@ export async function addedBeyond(git: Git, tree: string): Promise<string[]> {
   }
 }
 
-/** Takes out what is gone, and `also`. It comes first: update-index will not look at a path whose folder has become a link. */
-export async function removeGone(git: Git, touched: Set<string>, also: string[] = []): Promise<void> {
-  const gone = [
-    ...also,
-    ...(touched.size ? await git.list(['diff-files', '-z', '--name-only', '--diff-filter=D']) : []),
-  ];
-  if (gone.length) await git.text(['update-index', '--force-remove', '-z', '--stdin'], { input: asNulList(gone) });
-  for (const file of gone) touched.delete(file);
+/** This comes before `addFiles`: update-index will not look at a path whose folder has become a link. */
+export async function removeFiles(git: Git, files: string[]): Promise<void> {
+  const input = asNulList(files);
+  if (input) await git.text(['update-index', '--force-remove', '-z', '--stdin'], { input });
 }
 
 export async function addFiles(git: Git, files: string[]): Promise<void> {

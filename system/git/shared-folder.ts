@@ -8,7 +8,7 @@ import { StateFolder } from '../../state/folder';
 import { realPath } from '../../state/read';
 import { writeAtomic } from '../../state/write';
 import { asNulList, Git } from './git';
-import { addedBeyond, addFiles, candidates, filesIn, removeGone, withPrivateIndex } from './private-index';
+import { addedBeyond, addFiles, candidates, filesIn, removeFiles, withPrivateIndex } from './private-index';
 import { uncommittedFiles, type Repository } from './repository';
 import { isPlainFile } from './same-bytes';
 import { isCheckout, submodulesOf } from './submodules';
@@ -102,7 +102,11 @@ export function takeSharedSnapshot(
   const counts = (file: string): boolean => !ours.some((name) => file === name || file.startsWith(`${name}/`));
 
   return withPrivateIndex(repository, dir, from, async (git) => {
-    const [{ touched, added }, submodules] = await Promise.all([candidates(git), submodulesOf(git), refuseIfFull(git)]);
+    const [{ touched, gone, added }, submodules] = await Promise.all([
+      candidates(git),
+      submodulesOf(git),
+      refuseIfFull(git),
+    ]);
     const modules = submodules.map(({ folder }) => folder);
     const fresh = added.filter((entry) => !entry.endsWith('/'));
     for (const entry of added.filter((each) => each.endsWith('/') && counts(each))) {
@@ -111,7 +115,7 @@ export function takeSharedSnapshot(
       else if (!isPlainFile(path.join(dir, entry, '.git')))
         for (const file of await filesIn(git, entry)) fresh.push(file);
     }
-    await removeGone(git, touched);
+    await removeFiles(git, gone);
     const files = [...touched, ...fresh].filter(counts);
     const standIns = await standInsFor(dir, files);
     await addFiles(

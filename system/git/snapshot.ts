@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { asNulList, Git } from './git';
 import { ignoredIn, leftOutOf } from './left-out';
-import { addedBeyond, addFiles, candidates, filesIn, removeGone, withPrivateIndex } from './private-index';
+import { addedBeyond, addFiles, candidates, filesIn, removeFiles, withPrivateIndex } from './private-index';
 import type { Repository } from './repository';
 import { withSameBytes } from './same-bytes';
 import { isCheckout, refuseEditsIn, refuseUnpublished, submodulesOf } from './submodules';
@@ -29,7 +29,7 @@ export interface Snapshot {
 const isRealFolder = (dir: string): boolean => fs.existsSync(dir) && fs.lstatSync(dir).isDirectory();
 
 async function stage(repository: Repository, git: Git, copied: Set<string>, scratch: string): Promise<string[]> {
-  const [{ touched, added }, submodules] = await Promise.all([candidates(git), submodulesOf(git)]);
+  const [{ touched, gone, added }, submodules] = await Promise.all([candidates(git), submodulesOf(git)]);
   // A submodule has a git folder and an index of its own.
   const unbound = repository.git.with({ dir: git.dir });
   const modules = new Set(submodules.map(({ folder }) => folder));
@@ -37,7 +37,9 @@ async function stage(repository: Repository, git: Git, copied: Set<string>, scra
 
   const repositories = new Set([
     ...added.filter((entry) => entry.endsWith('/')).map((entry) => entry.slice(0, -1)),
-    ...[...touched].filter((file) => isCheckout(path.join(git.dir, file)) && isRealFolder(path.join(git.dir, file))),
+    ...[...touched, ...gone].filter(
+      (file) => isCheckout(path.join(git.dir, file)) && isRealFolder(path.join(git.dir, file)),
+    ),
   ]);
   const plain = [...repositories].filter((folder) => !modules.has(folder));
   const moved = [...repositories].filter((folder) => modules.has(folder));
@@ -51,8 +53,9 @@ async function stage(repository: Repository, git: Git, copied: Set<string>, scra
   ];
   const agents = fresh.filter((file) => !copied.has(file));
   const leftOut = await leftOutOf(repository, git.dir, agents, scratch);
-  await removeGone(git, touched, plain);
-  await addFiles(git, [...touched, ...moved, ...agents.filter((file) => !leftOut.has(file))]);
+  await removeFiles(git, [...plain, ...gone]);
+  const edited = touched.filter((file) => !repositories.has(file));
+  await addFiles(git, [...edited, ...moved, ...agents.filter((file) => !leftOut.has(file))]);
   return [...leftOut];
 }
 
@@ -61,6 +64,13 @@ async function madeBySetup(git: Git, changes: FileChange[], setup: Provided['set
   const made = setup ? await changesBetween(git, setup.before, setup.after) : [];
   const left = new Map(made.map(({ file, after }) => [file, after]));
   return changes.filter(({ file, after }) => left.get(file) === after);
+}
+
+/** `undone` are those that are not the agent's doing. */
+async function changesIn(git: Git, from: string, staged: string, setup: Provided['setup']) {
+  const all = await changesBetween(git, from, staged);
+  const undone = await Promise.all([madeBySetup(git, all, setup), withSameBytes(git, all)]);
+  return { all, undone: new Set(undone.flat()) };
 }
 
 /** The worktree at `dir`, as a change to the tree `from`. Throws a sentence for the agent. */
@@ -74,10 +84,12 @@ export async function takeSnapshot(
     const ours = new Set(copied);
     const passedOver = await stage(repository, git, ours, scratch);
     const staged = await git.text(['write-tree']);
-    const meant = (await addedBeyond(git, staged)).filter((file) => !ours.has(file));
+    const [beyond, { all, undone }] = await Promise.all([
+      addedBeyond(git, staged),
+      changesIn(git, from, staged, setup),
+    ]);
+    const meant = beyond.filter((file) => !ours.has(file));
     const leftOut = [...new Set([...meant, ...passedOver])];
-    const all = await changesBetween(repository.git, from, staged);
-    const undone = new Set([...(await madeBySetup(repository.git, all, setup)), ...(await withSameBytes(git, all))]);
     if (!undone.size) return { tree: staged, leftOut, meant, changes: all };
 
     const input = asNulList([...undone].map(({ file, before }) => `${before}\t${file}`));
