@@ -5,10 +5,11 @@ import os from 'node:os';
 import type { GuardOrder } from '../system/processes/guarded';
 import { killWorker, WORKER_MARK } from '../system/processes/kill-worker';
 
-process.once('message', ({ command, args, shell, env, mark }: GuardOrder) => {
+process.once('message', ({ command, args, shell, cwd, env, mark }: GuardOrder) => {
   const worker = spawn(command, args, {
     env: { ...env, [WORKER_MARK]: mark },
     shell,
+    cwd,
     stdio: 'inherit',
     windowsHide: true,
   });

@@ -1,5 +1,7 @@
 // The other features as agents and terminals use them. Each takes a scale, 1 or 10, and returns its timings by name.
+import { randomBytes } from 'node:crypto';
 import path from 'node:path';
+import { png } from '../testing/attachments';
 import { startMcp } from '../testing/mcp';
 import { oneGate } from '../testing/mission';
 import { CLI, range, sleep, stageText } from '../testing/sandbox';
@@ -7,7 +9,13 @@ import { timeNode } from './agent-side';
 import { idAt, markdown, team } from './inputs';
 import { sample, timed } from './report';
 
-const ROUNDS = 9;
+const ROUNDS = 5;
+
+/** The CLI's flags for so many new pictures. */
+export const attachedPictures = (box, count) => picturesIn(box, count).flatMap((file) => ['--attach', file]);
+
+const picturesIn = (box, count) =>
+  range(count).map((at) => box.write(path.join(box.work, `${at}.png`), png(`#${randomBytes(3).toString('hex')}`)));
 
 export async function throughCli(newBox, scale) {
   const box = newBox({ claude: true });
@@ -23,8 +31,9 @@ export async function throughCli(newBox, scale) {
     const output = ['--output', file('output.md', stageText(markdown(5000 * scale)))];
     verb('start', waiter, '--task', 'Wait', '--stages', '1');
     return {
-      'start: 10 agents': verb('start', id, '--task', 'Be timed', '--stages', '2'),
+      'start: 10 agents': verb('start', id, '--task', 'Be timed', '--stages', '3'),
       'stage: 5 KB': verb('stage', id, ...output),
+      'stage with attachments: 4 pictures': verb('stage', id, ...output, ...attachedPictures(box, 4 * scale)),
       'gate, opened and left: 5 KB': verb('gate', id, ...output, '--timeout', '0'),
       'wait, for approved work: 10 agents': verb('wait', waiter, '--for', `${id}:1`),
       'fail: 10 agents': verb('fail', waiter, 'ToolError: timed'),
@@ -51,8 +60,9 @@ export async function throughMcp(newBox, scale) {
     const output = stageText(markdown(5000 * scale));
     const timings = {
       'server start: 10 agents': serving,
-      'start: 10 agents': await call('start', { task: 'Be timed', total_stages: 2 }),
+      'start: 10 agents': await call('start', { task: 'Be timed', total_stages: 3 }),
       'stage: 5 KB': await call('stage', { output }),
+      'stage with attachments: 4 pictures': await call('stage', { output, attach: picturesIn(box, 4 * scale) }),
       'status: 10 agents': await call('status', {}),
       'done: 5 KB': await call('done', { output }),
     };
@@ -65,7 +75,7 @@ export async function throughMcp(newBox, scale) {
 export async function hookedAgent(box, id) {
   const { call, request } = await startMcp(box);
   const transcript_path = box.write(path.join(box.work, `${id}.jsonl`), '');
-  const hook = (hook_event_name, tool_name, tool_input, tool_use_id = 'call') =>
+  const hook = (hook_event_name, tool_name, tool_input, tool_use_id = 'call', more = {}) =>
     call('hook', {
       hook_event_name,
       session_id: id,
@@ -74,26 +84,37 @@ export async function hookedAgent(box, id) {
       tool_name,
       tool_input,
       tool_use_id,
+      ...more,
     });
-  const input = { agent_id: id, task: 'Be timed', total_stages: 9 };
-  await hook('PreToolUse', 'mcp__plugin_agenticos_aos__start', input);
-  await request('tools/call', { name: 'start', arguments: input, _meta: { 'claudecode/toolUseId': 'call' } });
-  return { hook, transcript: transcript_path };
+  async function use(name, input) {
+    await hook('PreToolUse', `mcp__plugin_agenticos_aos__${name}`, input, name);
+    return request('tools/call', { name, arguments: input, _meta: { 'claudecode/toolUseId': name } });
+  }
+  let commands = 0;
+  async function ran(command, stdout) {
+    const callId = `command-${commands++}`;
+    await hook('PreToolUse', 'Bash', { command }, callId);
+    await hook('PostToolUse', 'Bash', { command }, callId, { tool_response: JSON.stringify({ stdout, stderr: '' }) });
+  }
+  await use('start', { agent_id: id, task: 'Be timed', total_stages: 9 });
+  return { hook, use, ran, transcript: transcript_path };
 }
 
 export async function throughHooks(newBox, scale) {
   const box = newBox();
   return sample(ROUNDS, async (at) => {
     const agent_id = `TIMED-${at}`;
-    const { hook, transcript } = await hookedAgent(box, agent_id);
+    const { hook, ran, transcript } = await hookedAgent(box, agent_id);
     const content = markdown(10_000 * scale);
     const write = await timed(() => hook('PreToolUse', 'Write', { file_path: 'notes.md', content }));
+    const command = await timed(() => ran('npm test', content));
     await sleep(300);
     const text = markdown(10_000);
     const reply = (id) => JSON.stringify({ type: 'assistant', message: { id, text, usage: { input_tokens: 9000 } } });
     box.write(transcript, `${[...range(100 * scale).map(String), 'last'].map(reply).join('\n')}\n`);
     return {
       'checking a Write: 10 KB': write,
+      'noting a command and its output: 10 KB': command,
       'measuring an unread transcript: 1 MB': await timed(() =>
         hook('PreToolUse', 'mcp__plugin_agenticos_aos__stage', { agent_id }, 'last'),
       ),

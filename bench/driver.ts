@@ -30,10 +30,12 @@ export function launch(box, subject, ...flags) {
     inMain(code) {
       const id = waiting.size;
       child.send({ id, code });
-      const late = sleep(60_000, null, { ref: false }).then(() => Promise.reject(new Error('Timed out')));
+      const late = sleep(120_000, null, { ref: false }).then(() => Promise.reject(new Error('Timed out')));
       return Promise.race([reply(id), late]).catch(({ message }) => Promise.reject(new Error(`${message}: ${code}`)));
     },
     inPage: (code) => app.inMain(`probe.inPage(${JSON.stringify(code)})`),
+    /** When a check first held on screen. */
+    shown: (check) => app.inPage(`painted(() => ${check})`),
     /** Milliseconds from an action in the page until a check holds on screen. */
     time: (action, check) =>
       app.inPage(`{ const from = now(); ${action}; painted(() => ${check}).then((at) => at - from) }`),
@@ -43,7 +45,7 @@ export function launch(box, subject, ...flags) {
     /** Waits until the button is armed and the page is at rest. Resolves to the time of the click. */
     async press(id, label) {
       const button = `find('#card-${id} button:not([aria-disabled])', '${label}')`;
-      await app.inPage(`painted(() => ${button})`);
+      await app.shown(button);
       await sleep(50);
       return app.inPage(`{ const at = now(); ${button}.click(); at }`);
     },

@@ -1,8 +1,9 @@
 // Every feature that has no target of its own, at a usual size and at ten times that.
 import { size } from '../testing/size';
 import { throughCli, throughHooks, throughMcp } from './agent-features';
+import { throughMission } from './mission-features';
 import { printHead, reportSizes } from './report';
-import { throughMission, throughWindow } from './window-features';
+import { throughWindow } from './window-features';
 
 const INTERFACES = {
   CLI: throughCli,
@@ -15,12 +16,19 @@ const INTERFACES = {
 export async function features(newBox, model) {
   printHead('Feature', 'Usual size', 'Usual', 'Ten times that', 'Growth');
   for (const [name, measure] of Object.entries(INTERFACES)) {
-    const scales = [await measure(newBox, 1, model), await measure(newBox, size(10, 1), model)];
+    const usual = await measure(newBox, 1, model);
+    const scales = [
+      usual,
+      await size(
+        () => measure(newBox, 10, model),
+        () => usual,
+      )(),
+    ];
     for (const timing of Object.keys(scales[0][0])) {
-      const [feature, usual] = timing.split(': ');
+      const [feature, input] = timing.split(': ');
       reportSizes(
         `${name}: ${feature}`,
-        usual,
+        input,
         scales.map((rounds) => rounds.map((round) => round[timing])),
       );
     }

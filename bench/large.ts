@@ -1,5 +1,6 @@
 // Large things in the window. Each sample is a fresh start, so it includes loading the view's code.
 import { encode } from '../shared/format';
+import { keyOf } from '../shared/names';
 import { freshRecord, openGate } from '../shared/record-steps';
 import { RECORD_FORMAT } from '../shared/records';
 import { range, row, sleep, stageText, waitingRow } from '../testing/sandbox';
@@ -24,8 +25,8 @@ const GATE = {
 /** Returns its row. */
 function gateWithDiff(box, id, diff) {
   const record = openGate(freshRecord('run', row(id), 0), GATE);
-  box.write(`private/agents/${id.toLowerCase()}.json`, encode(RECORD_FORMAT, record));
-  box.write(`outputs/${id.toLowerCase()}-stage-1.diff`, diff);
+  box.write(`private/agents/${keyOf(id)}.json`, encode(RECORD_FORMAT, record));
+  box.write(`outputs/${keyOf(id)}-stage-1.diff`, diff);
   return record.row;
 }
 

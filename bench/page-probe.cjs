@@ -1,4 +1,6 @@
 // The benchmark's helpers in the page. They live in the preload world, which shares the DOM.
+const PATIENCE_MS = 90_000;
+
 const now = () => performance.timeOrigin + performance.now();
 
 /** A message posted from an animation frame arrives once that frame has been painted. */
@@ -16,9 +18,13 @@ const find = (selector, text = '') =>
 
 /** When the first frame in which `check` holds was painted. */
 const painted = (check) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    const giveUp = () =>
+      reject(new Error(`It never came. The page says:\n${document.body.innerText.slice(0, 3000)}\n`));
+    const late = setTimeout(giveUp, PATIENCE_MS);
     const look = () => {
       if (!check()) return;
+      clearTimeout(late);
       observer.disconnect();
       resolve(nextPaint());
     };

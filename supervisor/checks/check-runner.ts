@@ -7,10 +7,13 @@ import { maskSecrets } from '../../state/secrets';
 import { newId } from '../../state/write';
 import { adoptLoginEnvironment } from '../../system/environment';
 import type { Printed } from '../../system/processes/command';
+import type { Guard } from '../../system/processes/guarded';
 import type { Basics } from '../basics';
 
 /** A log that is still growing is shown by its end. */
 const LIVE_CHARS = 24_000;
+
+const equipment = () => Promise.all([import('../../system/processes/command'), adoptLoginEnvironment()]);
 
 export interface CheckOrder {
   commands: string[];
@@ -25,6 +28,8 @@ export class CheckRunner {
   readonly #history: History;
   readonly #queue = new PQueue();
   readonly #live = new Map<string, Printed>();
+  #expected = false;
+  #spare: Guard | undefined;
 
   constructor(basics: Basics, history: History) {
     this.#basics = basics;
@@ -55,6 +60,24 @@ export class CheckRunner {
     );
   }
 
+  /** While a check is expected, all that it needs is kept ready, so that it starts at once. */
+  async expect(expected: boolean): Promise<void> {
+    this.#expected = expected;
+    if (expected && !this.#spare) {
+      const [{ spareGuard }] = await Promise.all([import('../../system/processes/guarded'), equipment()]);
+      if (this.#expected) this.#spare ??= spareGuard();
+    } else if (!expected) {
+      const spare = this.#takeSpare();
+      if (spare?.connected) spare.disconnect();
+    }
+  }
+
+  #takeSpare(): Guard | undefined {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    return spare;
+  }
+
   readLog(log: string): string {
     const live = this.#live.get(log);
     return live ? maskSecrets(live.text.slice(-LIVE_CHARS)) : (this.#history.content(log)?.text ?? '');
@@ -62,10 +85,7 @@ export class CheckRunner {
 
   async #runOne(check: Check & { log: string }, cwd: string, signal: AbortSignal): Promise<Check> {
     const { clock, settings, problems } = this.#basics;
-    const [{ Printed, runCommand }] = await Promise.all([
-      import('../../system/processes/command'),
-      adoptLoginEnvironment(),
-    ]);
+    const [{ Printed, runCommand }] = await equipment();
     const [printed, began] = [new Printed(), clock.now()];
     this.#live.set(check.log, printed);
     try {
@@ -76,6 +96,7 @@ export class CheckRunner {
         limitMs,
         signal,
         onText: (text) => printed.add(text),
+        takeSpare: () => this.#takeSpare(),
       });
       const excerpt = code === 0 ? '' : maskSecrets(failingPart(printed.text));
       return { ...check, state: code === 0 ? 'passed' : 'failed', code, why, ms: clock.now() - began, excerpt };

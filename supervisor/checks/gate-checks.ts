@@ -60,13 +60,22 @@ export class GateChecks {
     }
     for (const [id, { control }] of this.#running) if (!wanted.has(id)) control.abort();
     for (const [id, agent] of wanted) if (!this.#running.has(id)) this.#begin(agent);
+    // Not while a gate's checks run: they are about to take the spare, or would have to share the machine with a new one.
+    if (this.#stopped || wanted.size) return;
+    const expected = [...this.#agents.reader.records.values.values()].some((record) => this.#worksTowardsCheck(record));
+    void this.#basics.problems.follow('spare', this.#runner.expect(expected));
+  }
+
+  #worksTowardsCheck({ row, gate }: AgentRecord): boolean {
+    const stage = this.#agents.assignmentOf(row.agent_id)?.stages[row.stage - 1];
+    return !gate && row.status === 'active' && Boolean(stage?.run.length);
   }
 
   /** Resolves when their processes are gone. */
   async stop({ forGood }: { forGood: boolean }): Promise<void> {
     this.#stopped ||= forGood;
     for (const { control } of this.#running.values()) control.abort();
-    await Promise.all([...this.#running.values()].map(({ settled }) => settled));
+    await Promise.all([this.#runner.expect(false), ...[...this.#running.values()].map(({ settled }) => settled)]);
   }
 
   #sendBack(agent: AtGate): void {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Git } from './git';
-import { DIFF_TREE } from './trees';
+import { diffTree } from './trees';
 
 /** git has no switch that turns attributes off, so `work` gets an empty repository that reads the same objects. */
 async function withoutAttributes<T>(git: Git, work: (plain: Git) => Promise<T>): Promise<T> {
@@ -20,8 +20,7 @@ async function withoutAttributes<T>(git: Git, work: (plain: Git) => Promise<T>):
 }
 
 export async function diffBetween(git: Git, from: string, to: string, maxBytes: number): Promise<string> {
-  const diffWith = (each: Git): Promise<string> =>
-    each.text([...DIFF_TREE, '-p', '-M', '--full-index', from, to], { maxBytes });
+  const diffWith = (each: Git): Promise<string> => diffTree(each, ['-p', '-M', '--full-index', from, to], maxBytes);
   const diff = await diffWith(git);
   return /^Binary files /m.test(diff) ? withoutAttributes(git, diffWith) : diff;
 }

@@ -1,11 +1,19 @@
 // Comparing and combining trees. All of it happens in the object store, so no branch or file changes.
+import os from 'node:os';
+import path from 'node:path';
 import { oneLine } from '../../shared/text';
+import { newId } from '../../state/write';
 import { Git, nulSeparated } from './git';
 
 export const OUR_EMAIL = 'agenticos@localhost';
 const OUR_COMMITTER = { GIT_COMMITTER_NAME: 'AgenticOS', GIT_COMMITTER_EMAIL: OUR_EMAIL };
 export const OUR_IDENTITY = { GIT_AUTHOR_NAME: 'AgenticOS', GIT_AUTHOR_EMAIL: OUR_EMAIL, ...OUR_COMMITTER };
-export const DIFF_TREE = ['diff-tree', '-r', '--ignore-submodules=none'];
+
+/** git would first read the whole index, which it does not need here and which takes longer than the diff. */
+export const diffTree = (git: Git, args: string[], maxBytes?: number): Promise<string> =>
+  git
+    .with({ env: { GIT_INDEX_FILE: path.join(os.tmpdir(), `agenticos-no-index-${newId()}`) } })
+    .text(['diff-tree', '-r', '--ignore-submodules=none', ...args], maxBytes ? { maxBytes } : {});
 
 export interface FileChange {
   file: string;
@@ -22,7 +30,7 @@ const changesIn = (raw: string): FileChange[] =>
   }));
 
 export const changesBetween = async (git: Git, from: string, to: string): Promise<FileChange[]> =>
-  changesIn(await git.text([...DIFF_TREE, '-z', '--no-renames', from, to]));
+  changesIn(await diffTree(git, ['-z', '--no-renames', from, to]));
 
 /** From a tree to the files on disk. */
 export const changesSince = async (git: Git, from: string): Promise<FileChange[]> =>

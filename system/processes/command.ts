@@ -5,7 +5,7 @@ import { megabytes } from '../../shared/limits';
 import { duration, messageOf } from '../../shared/text';
 import { newId } from '../../state/write';
 import { childEnvironment } from '../environment';
-import { startGuarded } from './guarded';
+import { startGuarded, type Guard } from './guarded';
 
 const MOST_BYTES = 64 * 1024 * 1024;
 const HEAD_CHARS = 128 * 1024;
@@ -42,6 +42,8 @@ export interface CommandRun {
   limitMs: number;
   signal: AbortSignal;
   onText(text: string): void;
+  /** Gives up a guard that is running already. */
+  takeSpare?(): Guard | undefined;
 }
 
 export interface CommandEnd {
@@ -54,10 +56,17 @@ export interface CommandEnd {
 const NOT_FOUND = [127, 9009];
 
 /** Rejects only when `signal` does. */
-export async function runCommand({ command, cwd, limitMs, signal, onText }: CommandRun): Promise<CommandEnd> {
+export async function runCommand({
+  command,
+  cwd,
+  limitMs,
+  signal,
+  onText,
+  takeSpare,
+}: CommandRun): Promise<CommandEnd> {
   signal.throwIfAborted();
   if (!fs.existsSync(cwd)) return { code: null, why: `its folder ${cwd} is gone` };
-  const running = startGuarded({ program: command, cwd, env: childEnvironment(), mark: newId() });
+  const running = startGuarded({ program: command, cwd, env: childEnvironment(), mark: newId(), spare: takeSpare?.() });
   running.stdin.end();
   let why: string | null = null;
   function cutShort(cause: string): void {
