@@ -86,7 +86,7 @@ export async function hookedAgent(box, id) {
       tool_use_id,
       ...more,
     });
-  async function use(name, input) {
+  async function callTool(name, input) {
     await hook('PreToolUse', `mcp__plugin_agenticos_aos__${name}`, input, name);
     return request('tools/call', { name, arguments: input, _meta: { 'claudecode/toolUseId': name } });
   }
@@ -96,8 +96,8 @@ export async function hookedAgent(box, id) {
     await hook('PreToolUse', 'Bash', { command }, callId);
     await hook('PostToolUse', 'Bash', { command }, callId, { tool_response: JSON.stringify({ stdout, stderr: '' }) });
   }
-  await use('start', { agent_id: id, task: 'Be timed', total_stages: 9 });
-  return { hook, use, ran, transcript: transcript_path };
+  await callTool('start', { agent_id: id, task: 'Be timed', total_stages: 9 });
+  return { hook, callTool, ran, transcript: transcript_path };
 }
 
 export async function throughHooks(newBox, scale) {

@@ -28,7 +28,7 @@ async function timeMessage(app, { ran }, scale) {
   };
 }
 
-async function timeCommands(app, { ran, use }, scale) {
+async function timeCommands(app, { ran, callTool }, scale) {
   await app.time(openTab('Summary'), `find('.pane-body.Summary')`);
   const log = markdown(2000);
   for (const at of range(30 * scale)) await ran(`npm test -- test/part-${at}.test.js`, log);
@@ -37,7 +37,7 @@ async function timeCommands(app, { ran, use }, scale) {
   const activity = await app.time(openTab('Activity'), shows('git status', '.steps'));
   const calledAt = now();
   // It waits at the gate until its server is ended.
-  use('gate', { agent_id: ID, output: 'Lint passes.' }).catch(() => {});
+  callTool('gate', { agent_id: ID, output: 'Lint passes.' }).catch(() => {});
   const flaggedAt = await app.shown(shows('no lint command', `#card-${ID}`));
   return { 'Activity: 30 commands': activity, 'gate call to its command flags: 30 commands': flaggedAt - calledAt };
 }

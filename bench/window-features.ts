@@ -3,7 +3,7 @@ import path from 'node:path';
 import { say } from '../testing/model';
 import { attachedPictures } from './agent-features';
 import { open } from './driver';
-import { markdown, seedHistory, team } from './inputs';
+import { idAt, markdown, seedHistory, team } from './inputs';
 import { afterPress, button, openTab, press, shows, singleOut } from './page';
 import { sample } from './report';
 import { timeSession } from './session-features';
@@ -40,12 +40,12 @@ async function timeGate(box, app, model, scale) {
   return timings;
 }
 
-async function timePalette(app) {
+async function timePalette(app, id) {
   const timings = {
     'opening the palette: 100 agents': await app.time(`find('[aria-label=Commands]').click()`, `find('.palette li')`),
-    'searching it: 100 agents': await app.time(`type('.palette input', 'agent-77')`, shows('AGENT-77', '#palette-0')),
+    'searching it: 100 agents': await app.time(`type('.palette input', '${id}')`, shows(id, '#palette-0')),
   };
-  await app.time(`find('#palette-0').click()`, `find('#card-AGENT-77[aria-current]')`);
+  await app.time(`find('#palette-0').click()`, `find('#card-${id}[aria-current]')`);
   return timings;
 }
 
@@ -68,7 +68,7 @@ export const throughWindow = (newBox, scale, model) =>
     seedHistory(box, 2000 * scale);
     const app = await open(box);
     const timings = {
-      ...(await timePalette(app)),
+      ...(await timePalette(app, idAt(100 * scale - 1))),
       'searching agents: 100 agents': await app.time(`type('#search', 'nobody')`, shows('No agent matches')),
       ...(await timeGate(box, app, model, scale)),
       ...(await timeSession(box, app, scale)),

@@ -87,13 +87,13 @@ export class MemoryStore {
     this.#problems.attempt('save', () => this.save());
   }
 
-  save({ last = false } = {}): void {
+  save({ all = false } = {}): void {
     this.cancelSave();
     if (this.#events.length > UNSAVED_EVENTS_KEPT) this.#events = this.#events.slice(-UNSAVED_EVENTS_KEPT);
     for (const [key, { content, scanning, masked }] of this.#outputs.unsaved) {
       const gate = this.#memory.get(key)?.gate;
       // While its gate is open it can be read again after a crash, so it may wait for its scan.
-      if (scanning && !last && gate?.hash === content.hash && !gate.decision) continue;
+      if (scanning && !all && gate?.hash === content.hash && !gate.decision) continue;
       this.history.keepContent(content.hash, content, masked);
       this.#outputs.unsaved.delete(key);
     }

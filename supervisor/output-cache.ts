@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { keyOf } from '../shared/names';
 import type { AgentRecord } from '../shared/records';
 import type { Row } from '../shared/row';
@@ -6,7 +7,7 @@ import { atOnce } from '../shared/steps';
 import type { OutputFacts } from '../shared/supervision/card-of';
 import type { OutputStamp } from '../shared/supervision/stale-rows';
 import { NOT_UNICODE } from '../shared/text';
-import { contentRefs, readGateContent, type GateContent } from '../state/gate-content';
+import { contentRefs, readGateContent, readWork, type GateContent } from '../state/gate-content';
 import { resolveRef } from '../state/outputs';
 import { isInside, stampOf } from '../state/read';
 import { maskSecrets, scanForSecrets } from '../state/secrets';
@@ -23,7 +24,7 @@ interface Entry {
   files: string[];
   stamp: string;
   doubted: boolean;
-  facts: OutputFacts & OutputStamp & { sources: string[] };
+  facts: OutputFacts & OutputStamp & { sources: string[]; workDigest: string | null };
 }
 
 interface Unsaved {
@@ -32,6 +33,9 @@ interface Unsaved {
   scanning?: boolean;
   masked?: Pick<GateContent, 'text' | 'diff'>;
 }
+
+const digestOf = ({ text, files }: Pick<GateContent, 'text' | 'files'>): string =>
+  createHash('sha256').update(JSON.stringify(files)).update(text).digest('hex');
 
 function* secretsIn(text: string): Generator<void, { secrets: string[]; text: string }> {
   const found = yield* scanForSecrets(text);
@@ -77,6 +81,19 @@ export class OutputCache {
     return facts;
   }
 
+  /** A gate's output and attachments, if they are still those of `hash`. It saves reading a diff that is not wanted. */
+  workBesideDiff(row: Row, record: AgentRecord | null, hash: string): Pick<GateContent, 'text' | 'files'> | null {
+    const facts = this.#entries.get(keyOf(row.agent_id))?.facts;
+    if (facts?.hash !== hash || !facts.workDigest) return null;
+    const [output, , fileList] = contentRefs(row, record);
+    try {
+      const work = readWork(this.#basics.folder, output, fileList);
+      return digestOf(work) === facts.workDigest ? work : null;
+    } catch {
+      return null;
+    }
+  }
+
   #stamp(file: string): string {
     try {
       return isInside(this.#basics.folder.root, file) ? stampOf(file) : '';
@@ -100,6 +117,7 @@ export class OutputCache {
       hash,
       modified,
       problem,
+      workDigest: content.diff === null ? null : digestOf(content),
       missing,
       ...attached,
       secrets: this.#scan(key, content),

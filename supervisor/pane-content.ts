@@ -51,9 +51,16 @@ function readStage(folder: StateFolder, agentId: string, stage: number, connecte
   }
 }
 
+/** The viewer gets its diff elsewhere, under the same hash, so here it is enough that there is one. */
+function shownContent(agents: Agents, agent: Tracked): GateContent & { hash: string } {
+  const { gate, row } = agent;
+  const work = gate && agents.reader.outputs.workBesideDiff(row, agents.recordOf(agent), gate.hash);
+  return work ? { ...work, diff: '', problem: null, hash: gate.hash } : agents.contentOf(agent);
+}
+
 function readPane(agents: Agents, grants: Grants, agentId: string): PaneContent {
   const agent = known(agents, agentId);
-  const content = agents.contentOf(agent);
+  const content = shownContent(agents, agent);
   if (agent.gate && agent.gate.hash !== content.hash) agents.current(agentId);
   const stage = shownStage(agent.row);
   const unwritten = !agent.gate && content.problem && agent.row.status !== 'complete';

@@ -147,7 +147,7 @@ export class Supervisor {
     this.#stopWatching();
     this.#jobs.stop();
     if (this.#claim.isHeld) await problems.follow('queue', this.#queue.close());
-    if (this.#claim.isHeld) problems.attempt('save', () => store.save({ last: true }));
+    if (this.#claim.isHeld) problems.attempt('save', () => store.save({ all: true }));
     store.cancelSave();
     reader.dispose();
     problems.attempt('folder', () => this.#claim.release());
@@ -246,7 +246,7 @@ export class Supervisor {
   /** With everything so far saved. */
   #history(): History {
     const { store } = this.#agents;
-    if (this.#claim.isHeld) this.#basics.problems.attempt('save', () => store.save());
+    if (this.#claim.isHeld) this.#basics.problems.attempt('save', () => store.save({ all: true }));
     return store.history;
   }
 

@@ -18,9 +18,11 @@ export interface Chunk {
 /** Letters that need shaping or another font take several times as long to lay out. */
 const weightOf = (line: string): number => line.length + 3 * line.replace(/[ -~]+/g, '').length;
 
-export function* slices(text: string, size = SLICE_CHARS): Generator<string> {
+export function* slices(text: string): Generator<string> {
   for (let at = 0; at < text.length;) {
-    const most = text.slice(at, at + size);
+    const ahead = text.slice(at, at + SLICE_CHARS);
+    const size = Math.floor((SLICE_CHARS * ahead.length) / weightOf(ahead));
+    const most = ahead.slice(0, size);
     // A cut after a space looks like any other wrapped line.
     const gap = most.lastIndexOf('\n') + 1 || most.lastIndexOf(' ') + 1;
     let end = at + size >= text.length ? text.length : at + (gap || size);

@@ -1,4 +1,5 @@
 // Checks at a gate, with real commands on the real supervisor.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
@@ -174,4 +175,32 @@ test("a project's saved checks apply to a terminal session in it, and to no othe
     await settled(app, id);
   }
   expect(Object.keys(places).map((id) => states(app, id))).toEqual(['passed', '', '']);
+});
+
+test('a guard waits for an expected check, is replaced if it dies, and ends with the app', async ({ box, app }) => {
+  const guards = () =>
+    execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/))
+      .filter((words) => words[1] === String(process.pid) && words.at(-1).endsWith('worker-guard.cjs'))
+      .map(([pid]) => Number(pid));
+  makeRepository(box);
+  const stages = [{ label: 'Work', retries: 0, run: ['cat A; echo $PPID >> ~/guards'] }];
+  const a = await (await launchByHand(box, app, [oneGate('A', { stages })])).agent('A');
+  async function throughGate(A) {
+    await a.submit({ A });
+    const [{ log }] = (await settled(app)).checks;
+    expect(app.readCheckLog({ log })).toBe(A);
+    await app.decide('A', 'send-back');
+    await a.hear();
+    return soon(() => guards()[0]);
+  }
+  const first = await soon(() => guards()[0]);
+  const second = await throughGate('first\n');
+  expect(linesOf(box, 'guards')).toEqual([String(first)]);
+  process.kill(second, 'SIGKILL');
+  await soon(() => !isRunning(second));
+  await throughGate('second\n');
+  await app.quit();
+  await soon(() => !guards().length);
 });

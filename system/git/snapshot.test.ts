@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { readRecord } from '../../state/records';
 import { launchByHand } from '../../testing/by-hand';
 import { test } from '../../testing/each-sandbox';
-import { commitFiles, makeRepository, oneGate, writeFiles, writeHook } from '../../testing/mission';
+import { commitFiles, gitIn, makeRepository, oneGate, writeFiles, writeHook } from '../../testing/mission';
 import { until } from '../../testing/sandbox';
 
 const oneAgent = async (box, app, fields = {}) => (await launchByHand(box, app, [oneGate('A', fields)])).agent('A');
@@ -47,4 +48,53 @@ test('text that attributes call binary is shown and scanned, and a binary file i
   const diff = await (await oneAgent(box, app)).submit({ 'yarn.lock': `${token}\n`, 'a.min.js': 'min\n', logo: '\0' });
   expect(diff.match(/^(\+\w|Binary).*/gm)).toEqual(['+min', 'Binary files /dev/null and b/logo differ', `+${token}`]);
   await until(() => app.card('A').warnings.includes('Likely secret in yarn.lock (github).'));
+});
+
+const UPSETS = {
+  'hidden edits and deletions': (a) => {
+    a.git('update-index', '--assume-unchanged', 'one', 'two', 'in/deep');
+    a.git('update-index', '--skip-worktree', 'three');
+    a.write({ one: 'edited\n', two: null, three: 'edited\n' });
+  },
+  'a file and a folder that change places': (a) => {
+    a.write({ one: null, in: null });
+    a.write({ 'one/new': 'new\n', in: 'a file\n' });
+  },
+  'a folder that became a link to its copy': (a) => {
+    fs.renameSync(path.join(a.dir, 'in'), path.join(a.dir, 'moved'));
+    fs.symlinkSync('moved', path.join(a.dir, 'in'));
+  },
+  'files that were only announced, staged or committed': (a) => {
+    a.write({ announced: 'a\n', one: 'committed\n' });
+    a.git('commit', '-qm', 'Mine', 'one');
+    a.git('add', '-N', 'announced');
+    a.git('rm', '-q', '--cached', 'two');
+    a.write({ one: '1\n' });
+  },
+  'an edit of the same size, a new mode and a touch': (a) => {
+    a.write({ one: 'x\n', two: '2\n' });
+    fs.chmodSync(path.join(a.dir, 'three'), 0o755);
+  },
+};
+
+test.for(Object.keys(UPSETS))('a snapshot holds what is on disk after %s', async (upset, { box, app }) => {
+  makeRepository(box, { one: '1\n', two: '2\n', three: '3\n', 'in/deep': 'deep\n' });
+  const a = await oneAgent(box, app);
+  UPSETS[upset](a);
+  const index = path.resolve(a.dir, a.git('rev-parse', '--git-path', 'index'));
+  const before = fs.readFileSync(index);
+  await a.submit();
+  expect(fs.readFileSync(index)).toEqual(before);
+
+  const fromNothing = gitIn({ env: { ...box.env, GIT_INDEX_FILE: path.join(box.tmp, 'index') } }, a.dir);
+  fromNothing('add', '-A');
+  expect(readRecord(a.context.folder, 'A').gate.snapshot.tree).toBe(fromNothing('write-tree'));
+});
+
+test('a file that became a repository with no commit counts as its files', async ({ box, app }) => {
+  makeRepository(box, { one: '1\n' });
+  const a = await oneAgent(box, app);
+  a.write({ one: null });
+  a.git('init', '-q', 'one');
+  expect((await a.submit({ 'one/new': 'new\n' })).match(/^[+-]\w+/gm)).toEqual(['-1', '+new']);
 });
