@@ -45,6 +45,10 @@ export function report(measure, { ours, base, unit = 'ms', target }) {
   );
 }
 
+/** For rounds that each timed both sides. */
+export const reportPairs = (measure, rounds, target) =>
+  report(measure, { ours: rounds.map(({ ours }) => ours), base: rounds.map(({ base }) => base), target });
+
 export function reportSizes(feature, sizes, [usual, large]) {
   printRow(feature, sizes, spread(usual, 'ms'), spread(large, 'ms'), `${(median(large) / median(usual)).toFixed(1)}×`);
 }
