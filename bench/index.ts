@@ -10,12 +10,26 @@ import { features } from './features';
 import { SEED } from './inputs';
 import { landing } from './landing';
 import { large } from './large';
+import { longUse } from './long-use';
 import { printHead } from './report';
 import { resume } from './resume';
 import { idle, startUp } from './start-up';
 import { paint, soak, storm } from './updates';
 
-const PARTS = { resume, paint, 'start-up': startUp, idle, cli, hooks, storm, large, landing, soak, features };
+const PARTS = {
+  resume,
+  paint,
+  'start-up': startUp,
+  idle,
+  cli,
+  hooks,
+  storm,
+  large,
+  landing,
+  soak,
+  'long-use': longUse,
+  features,
+};
 
 const chosen = PARTS_CHOSEN.length ? PARTS_CHOSEN : Object.keys(PARTS);
 const unknown = chosen.find((name) => !(name in PARTS));

@@ -114,22 +114,24 @@ export async function soak(newBox) {
   const app = await open(box, 'app', '--js-flags=--expose-gc');
   let step = 0;
   /** Counts the updates that reach the window, since the app merges writes that come together. */
-  async function memoryAfter(updates) {
+  async function update(updates) {
     while ((await app.inMain('probe.cardsSent')) < updates) {
       for (const at of rows.keys()) writer.relabel(at, `Step ${++step}`);
       await sleep(8, writer.save());
     }
-    const all = megabytesOf(app);
+  }
+  async function liveJavaScript() {
     const inMain = await app.inMain('gc(), process.memoryUsage().heapUsed');
-    const inPage = await app.inPage('gc(), heapBytes()');
-    return { Memory: all, 'Live JavaScript': (inMain + inPage) / 2 ** 20 };
+    return (inMain + (await app.inPage('gc(), heapBytes()'))) / 2 ** 20;
   }
-  // V8 takes this long to grow its young generation to its full size.
-  const base = await memoryAfter(size(500_000, 500));
-  const ours = await memoryAfter(size(600_000, 600));
-  for (const name of Object.keys(ours)) {
-    const figures = { ours: [ours[name]], base: [base[name]], unit: 'MB', target: TARGETS.ratio(1.1) };
-    report(`${name} after 100,000 updates, against after the warm-up`, figures);
-  }
+  const fresh = megabytesOf(app);
+  // Nothing is collected by force, and there is no pause, before the memory is measured.
+  await update(size(500_000, 500));
+  const [used, live] = [megabytesOf(app), await liveJavaScript()];
+  await update(size(550_000, 600));
+  const compare = (measure, ours, base, most) =>
+    report(measure, { ours: [ours], base: [base], unit: 'MB', target: TARGETS.ratio(most) });
+  compare('Memory after 500,000 updates, against a fresh app', used, fresh, 1.2);
+  compare('Live JavaScript 50,000 updates later, against then', await liveJavaScript(), live, 1.1);
   await app.kill();
 }

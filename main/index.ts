@@ -12,6 +12,7 @@ import { hasOwnCommand, installCommand, isInLastingPlace } from '../system/insta
 import { log, logError, logTo } from '../system/log';
 import { Application } from './application';
 import { handlersFor } from './handlers';
+import { keepHeapsSmall } from './shell/heap';
 import { serveIpc } from './shell/ipc';
 import { Notifier } from './shell/notifier';
 import { openLogs } from './shell/opening';
@@ -118,6 +119,7 @@ if (app.requestSingleInstanceLock(launch)) {
   app.dock?.hide();
   Menu.setApplicationMenu(null);
   declareScheme();
+  keepHeapsSmall();
   // The app lives in the tray.
   app.on('window-all-closed', () => {});
   void app.whenReady().then(begin);

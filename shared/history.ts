@@ -67,3 +67,10 @@ export interface HistoryPage {
   /** Lines that a newer version wrote. */
   newerLines: number;
 }
+
+/**
+ * Where some work's part of history begins: its time, and the size of the log by then. Reading back stops only once it is
+ * past both, since the clock may have been set back, or the log started afresh.
+ */
+export const startSchema = z.object({ at: z.number(), offset: z.number() });
+export type HistoryStart = z.infer<typeof startSchema>;

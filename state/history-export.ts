@@ -4,7 +4,6 @@ import { evidenceText } from '../shared/evidence/wording';
 import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
 import { aftermath, decisionWords } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
-import { keyOf } from '../shared/names';
 import { fenced, timestamp } from '../shared/text';
 import { findingsText } from '../shared/verdict';
 import { exportCopies } from './attachments/export';
@@ -35,24 +34,39 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachment
 export const attachmentsBeside = (file: string): string =>
   path.join(path.dirname(file), `${path.parse(file).name}-attachments`);
 
-/** Writes the matching gates, newest first, a page at a time, and their attachments. Returns how many gates there were. */
-export async function exportHistory(
+/** Writes the matching gates, newest first, a page at a time. Returns how many there were. */
+export function exportHistory(
   history: History,
   file: string,
   { format, query, deep, kind }: Request<'exportHistory'>,
-  only?: { since: number; keys: Set<string> },
+): Promise<number> {
+  function* pages(): Generator<HistoryEntry[]> {
+    let cursor: number | null = null;
+    do {
+      const page = history.search(query, cursor, deep, kind);
+      yield page.entries;
+      cursor = page.cursor;
+    } while (cursor !== null);
+  }
+  return exportEntries(history, file, format, pages());
+}
+
+/** Writes entries with their content, and their attachments beside the file. Returns how many there were. */
+export async function exportEntries(
+  history: History,
+  file: string,
+  format: Request<'exportHistory'>['format'],
+  pages: Iterable<HistoryEntry[]>,
 ): Promise<number> {
   const written = new Set<string>();
   async function* text(): AsyncGenerator<string> {
     yield format === 'md' ? '# AgenticOS history\n\n' : '[';
-    let cursor: number | null = null;
-    do {
-      const page = history.search(query, cursor, deep, kind);
+    for (const page of pages) {
       let chunk = '';
       // What an earlier version stored was not masked.
-      for (const entry of page.entries.map(maskedThroughout)) {
+      for (const entry of page.map(maskedThroughout)) {
         const name = `${entry.id}:${entry.hash}`;
-        if (written.has(name) || (only && (entry.at < only.since || !only.keys.has(keyOf(entry.agentId))))) continue;
+        if (written.has(name)) continue;
         const content = maskedThroughout(history.content(entry.hash));
         const attachments = await exportCopies(history.folder, content?.files?.attached ?? [], attachmentsBeside(file));
         chunk +=
@@ -62,8 +76,7 @@ export async function exportHistory(
         written.add(name);
       }
       yield chunk;
-      cursor = page.cursor;
-    } while (cursor !== null);
+    }
     if (format === 'json') yield '\n]\n';
   }
 

@@ -9,10 +9,12 @@ import {
   type HistoryEntry,
   type HistoryEvent,
   type HistoryPage,
+  type HistoryStart,
   type Kind,
   type PhaseEvent,
 } from '../shared/history';
 import { matcherFor } from '../shared/history-search';
+import { keyOf } from '../shared/names';
 import type { StateFolder } from './folder';
 import type { GateContent } from './gate-content';
 import { peekPrivate, writePrivate } from './private-file';
@@ -26,6 +28,7 @@ const PAGE_BUDGET_MS = 60;
 const TIMELINE_EVENTS = 20_000;
 const SLICE_LINES = 500;
 const NEWLINE = 10;
+const AGENT_ID = /"agentId":"([^"]*)"/;
 
 export const CONTENT_FORMAT = format(
   z.object({ text: z.string(), diff: z.nullable(z.string()), problem: z.nullable(z.string()), files: filesSchema }),
@@ -40,6 +43,8 @@ function parseEvent(line: string): HistoryEvent | { type: 'newer' | 'damaged' } 
   }
 }
 
+const mayMoveOn = ({ outcome }: HistoryEntry): boolean => outcome === 'open' || outcome === 'sent';
+
 export class History {
   readonly folder: StateFolder;
   readonly #dir: string;
@@ -51,6 +56,11 @@ export class History {
     this.folder = folder;
     this.#dir = folder.dir('history');
     this.#log = path.join(this.#dir, 'events.jsonl');
+  }
+
+  /** For work that began at `at`, and whose entries from now on must all be found. */
+  startAt(at: number): HistoryStart {
+    return { at, offset: fs.lstatSync(this.#log, { throwIfNoEntry: false })?.size ?? 0 };
   }
 
   append(events: HistoryEvent[]): void {
@@ -95,7 +105,7 @@ export class History {
       if (event?.type === 'damaged') page.damagedLines++;
       if (event?.type === 'newer') page.newerLines++;
       if (event?.type === 'gate') {
-        const mayHaveMovedOn = event.outcome === 'open' || event.outcome === 'sent';
+        const mayHaveMovedOn = mayMoveOn(event);
         const entry = this.#asItStands(event);
         const content = (): string => {
           const { text, diff, files } = this.content(entry.hash) ?? {};
@@ -110,6 +120,24 @@ export class History {
         return { ...page, cursor: start || null };
     }
     return page;
+  }
+
+  /** The entries of some agents, newest first and as they last stood. What came before `from` is not read. */
+  async entriesOf(keys: ReadonlySet<string>, from: HistoryStart): Promise<HistoryEntry[]> {
+    const found: HistoryEntry[] = [];
+    const seen = new Set<string>();
+    let lines = 0;
+    for (const { line, start } of this.#linesBefore(null)) {
+      if (++lines % SLICE_LINES === 0) await new Promise(setImmediate);
+      const isTheirs = keys.has(keyOf(AGENT_ID.exec(line)?.[1] ?? ''));
+      const event = isTheirs || start < from.offset ? parseEvent(line) : null;
+      if (!event || !('at' in event)) continue;
+      if (event.at < from.at && start < from.offset) break;
+      if (event.type === 'phase' || !isTheirs || event.at < from.at) continue;
+      if (!(mayMoveOn(event) && seen.has(event.id))) found.push(this.#asItStands(event));
+      seen.add(event.id);
+    }
+    return found;
   }
 
   /** The latest phase changes, oldest first. It reads in slices, so that it never holds up a decision. */
@@ -139,7 +167,7 @@ export class History {
   }
 
   /** Lines with their byte offsets, last first. A chunk that `worthSplitting` turns down is one empty line. */
-  *#linesBefore(offset: number | null, worthSplitting = (_text: string): boolean => true) {
+  *#linesBefore(offset: number | null, worthSplitting?: (text: string) => boolean) {
     let end = offset ?? Infinity;
     for (let span = CHUNK_BYTES; end > 0;) {
       const chunk = unlessMissing(() =>
@@ -155,7 +183,7 @@ export class History {
         span *= 2;
         continue;
       }
-      if (!worthSplitting(bytes.toString('utf8', first))) yield { line: '', start: from + first };
+      if (worthSplitting?.(bytes.toString('utf8', first)) === false) yield { line: '', start: from + first };
       else {
         for (let stop = bytes.length; stop > first;) {
           const start = stop < 2 ? 0 : Math.max(first, bytes.lastIndexOf(NEWLINE, stop - 2) + 1);

@@ -1,6 +1,7 @@
 // A mission once it has been launched.
 import * as z from 'zod/mini';
 import { format } from '../format';
+import { startSchema } from '../history';
 import { ACCOUNTS, BACKENDS, type BackendName } from '../payer';
 import { objectIdSchema, tokenSchema } from '../records';
 import { slugOf } from '../text';
@@ -35,6 +36,7 @@ const launchSchema = z.object({
     }),
   ),
   startedAt: z.number(),
+  historyFrom: startSchema,
   notice: z.nullable(z.string()),
   members: z.array(memberSchema),
   obstacles: z.array(obstacleSchema),
@@ -49,6 +51,7 @@ export const LAUNCH_FORMAT = format(launchSchema, ({ base, ...rest }) => ({
   ...seatsToMembers(rest),
   paidBy: null,
   isTask: false,
+  historyFrom: { at: rest.adopted ? 0 : rest.startedAt, offset: 0 },
   repository: base && { base, branch: null, worktrees: `~/.agenticos/worktrees/${rest.id}` },
   obstacles: [],
   settled: [],
@@ -66,6 +69,7 @@ export const newLaunch = (id: string, mission: Mission, backend: BackendName | n
   isTask: false,
   repository: null,
   startedAt: now,
+  historyFrom: { at: now, offset: 0 },
   notice: null,
   members: mission.agents.map(({ id: agentId }) => ({
     agentId,

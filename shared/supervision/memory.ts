@@ -78,6 +78,8 @@ const trackSchema = z.object({
   /** How often failed checks have sent its work back since the operator last decided. */
   returns: z.int(),
   phase: z.nullable(z.enum(PHASES)),
+  /** When this work was first seen. */
+  since: z.number(),
   changedAt: z.number(),
 });
 export type Track = z.infer<typeof trackSchema>;
@@ -112,6 +114,7 @@ export const MEMORY_FORMAT = format(
       workId: run,
       messages: NO_MESSAGES,
       returns: 0,
+      since: 0,
       gate: isObject(gate)
         ? {
             ...gate,

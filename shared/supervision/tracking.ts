@@ -43,6 +43,7 @@ export const firstSight = (row: Row, now: number): FileAgent => ({
   sentBack: null,
   returns: 0,
   phase: null,
+  since: now,
   changedAt: now,
 });
 
@@ -56,11 +57,18 @@ function predecessorOf(last: Row, first: Row): Track['predecessor'] {
 
 /** What is remembered once `row` is accepted. `replaced`: the work under this id is known to be another's. */
 export function trackAfter(agent: Tracked, row: Row, print: string, now: number, replaced: boolean): Track {
-  const { passed, phase, predecessor, skipped, sentBack, received, returns } = agent;
+  const { passed, phase, predecessor, skipped, sentBack, received, returns, since } = agent;
   const isNewWork = replaced || row.task !== agent.row.task || row.stage < agent.row.stage;
   const ofThisWork = isNewWork
-    ? { skipped: [], sentBack: null, received: null, returns: 0, predecessor: predecessorOf(agent.row, row) }
-    : { skipped, sentBack, received, returns, predecessor };
+    ? {
+        skipped: [],
+        sentBack: null,
+        received: null,
+        returns: 0,
+        since: now,
+        predecessor: predecessorOf(agent.row, row),
+      }
+    : { skipped, sentBack, received, returns, since, predecessor };
   const seen = [...agent.seen, print].slice(-ROWS_KEPT);
   return { ...ofThisWork, row, seen, passed, phase, mark: null, hidden: null, changedAt: now };
 }

@@ -10,7 +10,7 @@ import { fenced, timestamp } from '../../shared/text';
 import { exportCopies } from '../../state/attachments/export';
 import { filesListedIn } from '../../state/attachments/store';
 import { ownDir } from '../../state/folder';
-import { exportHistory, attachmentsBeside } from '../../state/history-export';
+import { exportEntries, attachmentsBeside } from '../../state/history-export';
 import { journalFile } from '../../state/journal';
 import { moveOutputs } from '../../state/outputs';
 import { peekPrivate, writePrivate } from '../../state/private-file';
@@ -63,17 +63,11 @@ function summary(launch: Launch, members: MemberView[], kept: Kept, now: number)
 
 async function writeRecords(host: MissionHost, launch: Launch, dir: string): Promise<void> {
   writeMission(path.join(dir, MISSION_FILE), launch.mission);
-  const only = {
-    since: launch.adopted ? 0 : launch.startedAt,
-    keys: new Set(launch.members.map(({ agentId }) => keyOf(agentId))),
-  };
+  const history = host.history();
+  const keys = new Set(launch.members.map(({ agentId }) => keyOf(agentId)));
+  const pages = (await history.entriesOf(keys, launch.historyFrom)).map((entry) => [entry]);
   for (const format of ['md', 'json'] as const)
-    await exportHistory(
-      host.history(),
-      path.join(dir, `decisions.${format}`),
-      { format, query: '', deep: false },
-      only,
-    );
+    await exportEntries(history, path.join(dir, `decisions.${format}`), format, pages);
   for (const { agentId } of launch.members) {
     const log = activityFile(host.folder, launch.id, agentId);
     unlessMissing(() => fs.copyFileSync(log, path.join(dir, path.basename(log))));

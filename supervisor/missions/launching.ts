@@ -67,7 +67,14 @@ export async function begin(host: MissionHost, launches: Launches, asked: Launch
   }
   const repository = await repositoryFor(host, request);
   for (const { id } of mission.agents) await vacate(host, id, path.join(host.folder.archive, `before-${request.id}`));
-  launches.save({ ...request, repository, state: 'running', startedAt: host.clock.now() });
+  const startedAt = host.clock.now();
+  launches.save({
+    ...request,
+    repository,
+    state: 'running',
+    startedAt,
+    historyFrom: host.history().startAt(startedAt),
+  });
   for (const agent of mission.agents) writeAssignment(host.folder, agent.id, blockedAssignment(request, agent));
   try {
     learnProject(mission);
@@ -85,7 +92,7 @@ export async function adoption(
   workspace: string,
   backend: BackendName,
 ): Promise<Launch> {
-  const { row, kind } = host.current(agentId) ?? {};
+  const { row, kind, since = 0 } = host.current(agentId) ?? {};
   if (!row) throw new Error(`${agentId} is no longer here.`);
   const stages = Array.from({ length: row.total_stages }, (_, at) => ({
     label: (at + 1 === row.stage && row.stage_label.slice(0, 500)) || `Stage ${at + 1}`,
@@ -102,7 +109,8 @@ export async function adoption(
     removeFile(host.folder.fileOf('agents', agentId));
     await host.writeRow(agentId, row);
   }
-  return { ...newLaunch(newId(), mission, backend, host.clock.now()), adopted: true };
+  const historyFrom = host.history().startAt(since);
+  return { ...newLaunch(newId(), mission, backend, host.clock.now()), adopted: true, historyFrom };
 }
 
 /** Follows a workspace that has been moved to `workspace`. */
