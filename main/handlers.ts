@@ -9,7 +9,7 @@ import { installCommand } from '../system/installation/this-copy';
 import { Application } from './application';
 import { missionHandlers } from './mission-handlers';
 import { openInEditor } from './shell/editor';
-import { openLink, openLogs, showInFolder } from './shell/opening';
+import { openLink, openLogs, openPath, showInFolder } from './shell/opening';
 
 export interface Shell {
   subscribe(): void;
@@ -81,6 +81,7 @@ export function handlersFor(application: Application, { subscribe, applySettings
     readAttachment: (slice) => holderOf(application, slice).readAttachment(slice),
     showAttachment: (copy) => showInFolder(holderOf(application, copy).attachmentFile(copy)),
     openLogs,
+    openStateFolder: () => openPath(application.state.stateDir),
     quit: () => app.quit(),
   };
 }

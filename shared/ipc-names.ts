@@ -79,6 +79,9 @@ export const VERBS = [
   'raiseCap',
   'openLink',
   'openLogs',
+  'readStorage',
+  'freeSpace',
+  'openStateFolder',
   'quit',
 ] as const;
 export type Verb = (typeof VERBS)[number];

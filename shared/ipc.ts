@@ -17,6 +17,7 @@ import { tokenSchema } from './records';
 import type { ConnectionState } from './runners';
 import type { SessionView } from './sessions';
 import { apiKeySchema, settingsSchema, type Settings } from './settings';
+import { REMOVABLE, type Stored } from './storage';
 import type { Timeline } from './timeline';
 import { between, textUpTo } from './validation';
 
@@ -130,6 +131,9 @@ export const REQUESTS = {
   raiseCap: z.object({ agentId, usd: z.number().check(z.gt(0)) }),
   openLink: z.object({ url: textUpTo(8192) }),
   openLogs: nothing,
+  readStorage: nothing,
+  freeSpace: z.object({ kind: z.enum(REMOVABLE), days: z.int().check(z.gte(1)) }),
+  openStateFolder: nothing,
   quit: nothing,
 } satisfies Record<Verb, z.ZodMiniType>;
 
@@ -188,7 +192,10 @@ interface Replies extends DiffReplies {
   archiveMission: string;
   readActivityLog: string;
   readActivity: Step[];
-  readCheckLog: string;
+  /** Null if there is no such log. */
+  readCheckLog: string | null;
+  readStorage: Stored;
+  freeSpace: string;
   describeContinuation: Continuation;
 }
 

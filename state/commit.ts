@@ -66,7 +66,9 @@ function quietly(action: () => void): void {
 function fencedCommit(scratch: string, target: string, change: Change): boolean {
   const ticket = newId();
   const temp = path.join(scratch, ticket);
-  const fd = guarded(target, () => fs.openSync(temp, 'wx', 0o600));
+  const fd = guarded(target, () => unlessMissing(() => fs.openSync(temp, 'wx', 0o600)));
+  // The scratch folder of a dismissed agent has just been cleared.
+  if (fd === null) return false;
   let open = true;
   let landed = false;
   try {

@@ -27,7 +27,7 @@ export class StateFolder {
   }
 
   /** An agent's own file in one of the private folders. */
-  fileOf(name: 'agents' | 'activity' | 'plans', agentId: string): string {
+  fileOf(name: 'agents' | 'activity' | 'plans' | 'dismissed', agentId: string): string {
     return path.join(this.dir(name), `${keyOf(agentId)}.json`);
   }
 
@@ -66,6 +66,10 @@ export class StateFolder {
   /** A launched mission's activity logs and approvals. */
   missionDir(id: string): string {
     return path.join(this.dir('missions'), id);
+  }
+
+  get attachments(): string {
+    return path.join(this.internal, 'attachments');
   }
 
   get memory(): string {
@@ -115,6 +119,7 @@ const PRIVATE_DIRS = [
   'prompts',
   'sessions',
   'decisions',
+  'dismissed',
   'missions',
   'history',
   'code',

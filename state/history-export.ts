@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { evidenceText } from '../shared/evidence/wording';
 import { EVENT_FORMAT, type HistoryEntry } from '../shared/history';
-import { aftermath, decisionWords } from '../shared/history-wording';
+import { aftermath, decisionWords, kindOf } from '../shared/history-wording';
 import type { Request } from '../shared/ipc';
+import { noLongerStored } from '../shared/storage';
 import { fenced, timestamp } from '../shared/text';
 import { findingsText } from '../shared/verdict';
 import { exportCopies } from './attachments/export';
@@ -25,7 +26,11 @@ function asMarkdown(entry: HistoryEntry, content: GateContent | null, attachment
     part(`Verdict: ${review?.verdict}`, review && `${review.notes}\n\nBy ${review.by}.`),
     part('Findings', findingsText(findings), 'markdown'),
     part('Evidence', evidenceText(entry.evidence)),
-    part('Content shown', content?.problem ?? content?.text, 'markdown'),
+    part(
+      'Content shown',
+      content ? (content.problem ?? content.text) : kindOf(entry) === 'gate' ? noLongerStored('The copy') : null,
+      'markdown',
+    ),
     part('Attachments', attachments.join('\n')),
     part('Code changes', content?.diff, 'diff'),
   ].join('');

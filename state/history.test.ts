@@ -45,3 +45,14 @@ test('a line that a crash cut short costs no other', ({ box, folder }) => {
   history.append([historyEntry(2)]);
   expect(all(history, '')).toEqual({ ids: ['gate-2', 'gate-1'], damaged: 1 });
 });
+
+test("some agents' entries are all found after the clock is set back or the log starts afresh", async ({ folder }) => {
+  const history = new History(folder);
+  const own = (number, fields) => historyEntry(number, { agentId: 'A', ...fields });
+  const idsFrom = async (from) => (await history.entriesOf(new Set(['agent-a']), from)).map(({ id }) => id);
+  history.append([own(1), own(2)]);
+  const from = history.startAt(own(10).at);
+  history.append([own(11, { outcome: 'open' }), own(11), historyEntry(3), own(12)]);
+  expect(await idsFrom(from)).toEqual(['gate-12', 'gate-11']);
+  expect(await idsFrom({ at: 0, offset: Infinity })).toEqual(['gate-12', 'gate-11', 'gate-2', 'gate-1']);
+});

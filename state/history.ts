@@ -82,13 +82,14 @@ export class History {
   }
 
   keepContent(hash: string, { text, diff, problem, files = NO_FILES }: GateContent): void {
-    const file = this.#contentFile(hash);
-    if (!fs.existsSync(file))
-      writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem, files }), { flush: false });
+    const file = this.contentFile(hash);
+    // Its date says when it was last shown, which is what freeing space goes by.
+    if (fs.existsSync(file)) fs.utimesSync(file, new Date(), new Date());
+    else writePrivate(file, CONTENT_FORMAT, maskedThroughout({ text, diff, problem, files }), { flush: false });
   }
 
   content(hash: string): GateContent | null {
-    return peekPrivate(this.#contentFile(hash), CONTENT_FORMAT);
+    return peekPrivate(this.contentFile(hash), CONTENT_FORMAT);
   }
 
   /**
@@ -162,7 +163,7 @@ export class History {
     });
   }
 
-  #contentFile(hash: string): string {
+  contentFile(hash: string): string {
     return path.join(this.#dir, `${hash.replace(/[^\w-]/g, '')}.json`);
   }
 

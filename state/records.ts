@@ -5,6 +5,7 @@ import { parseRow } from '../shared/row';
 import { messageOf, timestamp } from '../shared/text';
 import { carryApprovalsOver } from './approvals';
 import { commit } from './commit';
+import { readDismissed } from './dismissed';
 import type { StateFolder } from './folder';
 import { readPrivate } from './private-file';
 import { isRowOf, peekRow, updateRows, withRowOf } from './rows';
@@ -61,4 +62,4 @@ export const readAgent = (
   folder: StateFolder,
   agentId: string,
   record = readRecord(folder, agentId),
-): AgentSource | null => sourceOf(record, peekRow(folder, agentId));
+): AgentSource | null => sourceOf(record ?? readDismissed(folder, agentId), peekRow(folder, agentId));

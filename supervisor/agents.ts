@@ -72,6 +72,7 @@ export class Agents {
   /** Call when the folder becomes ours. */
   load(): void {
     this.store.load();
+    this.reader.listDismissed();
     const agents = [...this.memory.values()];
     // A reset would have hidden these, so if the file is empty, that is our own last write.
     if (agents.length && agents.every(({ mark, hidden }) => hidden || mark === 'erased')) this.reader.excuseEmpty();

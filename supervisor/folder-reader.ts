@@ -8,6 +8,7 @@ import { SESSION_FORMAT } from '../shared/sessions';
 import type { World } from '../shared/supervision/tracking';
 import { messageOf } from '../shared/text';
 import { readAssignment } from '../state/assignments';
+import { readDismissed } from '../state/dismissed';
 import type { StateFolder } from '../state/folder';
 import { FolderCache } from '../state/folder-cache';
 import { corruptName, peekList, SETTLE_MS } from '../state/list-file';
@@ -31,6 +32,8 @@ export class FolderReader {
   readonly requests;
   readonly sessions;
   readonly outputs;
+  /** The keys under which a cleared agent's short record may be kept. */
+  dismissed = new Set<string>();
   rows: ParsedRows | null = null;
   /** Null while the queue cannot be read. */
   queue: unknown[] | null = null;
@@ -75,6 +78,12 @@ export class FolderReader {
     return stampOf(this.#folder.agents) !== this.#rowsStamp;
   }
 
+  /** Only the app that has the folder writes them, so once is enough. */
+  listDismissed(): void {
+    const names = namesIn(this.#folder.dir('dismissed')).filter((name) => name.endsWith('.json'));
+    this.dismissed = new Set(names.map((name) => path.basename(name, '.json')));
+  }
+
   /** Takes in a file event. Null means that anything may have changed. */
   touch(file: string | null): void {
     if (file === null || file === this.#folder.agents) this.#rowsStamp = null;
@@ -106,6 +115,7 @@ export class FolderReader {
       invalid: parsed.invalid,
       reset,
       records: this.records.values,
+      dismissedRecord: (key) => (this.dismissed.has(key) ? readDismissed(this.#folder, key) : null),
       outputOf: (row, record) => this.outputs.get(row, record),
       evidenceOf: (record, returns) =>
         observe(this.#folder, record, readAssignment(this.#folder, record.row.agent_id), returns),

@@ -1,6 +1,7 @@
 // Searching and exporting history.
 import type { StageContent } from '../shared/card';
 import type { Request } from '../shared/ipc';
+import { noLongerStored } from '../shared/storage';
 import { timelineOf } from '../shared/timeline';
 import type { History } from '../state/history';
 import type { Basics } from './basics';
@@ -14,7 +15,7 @@ export function historyCommands({ clock }: Basics, history: () => History) {
       timelineOf(await history().phases(), since, clock.now()),
     readHistoryContent({ hash }: Request<'readHistoryContent'>): StageContent {
       const content = history().content(hash);
-      return content ? stageContentOf(content) : { problem: 'The copy of this content is missing or damaged.' };
+      return content ? stageContentOf(content) : { problem: noLongerStored('The copy of this content') };
     },
     /** Returns how many entries were written. */
     exportHistory: async ({ file, ...request }: Request<'exportHistory'> & { file: string }): Promise<number> =>

@@ -21,7 +21,6 @@ import { asItStands } from '../shared/supervision/standing';
 import type { ProblemList } from './problem-list';
 
 const SAVE_DELAY_MS = 300;
-const FORGET_HIDDEN_MS = 30 * 24 * 3_600_000;
 const UNSAVED_EVENTS_KEPT = 50_000;
 
 export class MemoryStore {
@@ -48,13 +47,7 @@ export class MemoryStore {
   }
 
   load(): void {
-    const worthKeeping = (agent: Tracked): boolean =>
-      !agent.hidden || agent.mark !== 'erased' || this.#clock.now() - agent.changedAt < FORGET_HIDDEN_MS;
-    this.#saved = new Map(
-      this.#read()
-        .filter(worthKeeping)
-        .map((agent) => [keyOf(agent.row.agent_id), agent]),
-    );
+    this.#saved = new Map(this.#read().map((agent) => [keyOf(agent.row.agent_id), agent]));
     // A temporary file that is still there was never renamed, so its entry never reached the queue.
     this.#memory = namesIn(scratchOf(this.#folder, this.#folder.queue)).reduce(unsend, this.#saved);
     for (const agent of this.#saved.values()) {
@@ -78,6 +71,11 @@ export class MemoryStore {
 
   put(agent: Tracked, events: HistoryEvent[] = []): void {
     this.update(withAgent(this.#memory, agent), events);
+  }
+
+  forget(key: string): void {
+    this.#outputs.forget(key);
+    this.update(new Map([...this.#memory].filter(([each]) => each !== key)));
   }
 
   /** For the operator's commands: on disk before it counts, or it throws and nothing changes. */

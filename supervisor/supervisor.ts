@@ -37,6 +37,7 @@ import { PermissionAnswers } from './permission-answers';
 import { Policies } from './policies';
 import { ProblemList } from './problem-list';
 import { QueueWriter } from './queue-writer';
+import { Storage } from './storage/storage';
 
 export interface SupervisorSnapshot {
   stateDir: string;
@@ -62,6 +63,7 @@ export class Supervisor {
   readonly #jobs: Jobs;
   readonly #advice: AdviceWriter;
   readonly #queue: QueueWriter;
+  readonly #storage: Storage;
   #missions: Missions | null = null;
   #loadingMissions: Promise<Missions> | null = null;
   #stepRequested = false;
@@ -92,7 +94,9 @@ export class Supervisor {
     this.#jobs = new Jobs(basics, agents, this.#code, options.backend);
     this.#advice = new AdviceWriter(folder);
     this.#queue = new QueueWriter(basics, agents);
+    this.#storage = new Storage(basics, agents);
     this.commands = {
+      ...this.#storage.commands,
       ...gateCommands(basics, agents, this.#permissions),
       ...messageCommands(basics, agents, (agentId) => this.#missions?.workers.get(keyOf(agentId))?.state ?? 'none'),
       ...this.#checks.commands,
@@ -217,6 +221,7 @@ export class Supervisor {
     problems.dropStale();
     this.#step();
     void problems.follow('sweep', sweepEndedCode(this.#basics, this.#agents));
+    void problems.follow('storage', this.#storage.tidy());
   }
 
   async #holdFolder(takeOver: boolean): Promise<void> {

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { MERMAID, PDF, SVG, type Attachment } from '../../shared/attachments';
-import { megabytes } from '../../shared/limits';
+import { sizeWords } from '../../shared/storage';
 import { act } from '../actions';
 import { lazily } from '../ui/lazily';
 import { useLoaded } from '../ui/use-loaded';
@@ -11,8 +11,6 @@ import { checkDrawable } from './drawable';
 import { Picture } from './picture';
 
 const Pdf = lazily(async () => (await import('./pdf')).Pdf);
-
-const sizeOf = (bytes: number): string => (bytes < 1e6 ? `${Math.ceil(bytes / 1024)} KB` : megabytes(bytes));
 
 type Loaded = { url: string } | { pdf: Uint8Array } | { diagram: string };
 
@@ -52,7 +50,7 @@ export function AttachmentView({ attachment, caption }: { attachment: Attachment
       <span className="attachment-head">
         <span>
           {caption && <bdi>{caption} · </bdi>}
-          <bdi className="attachment-name">{name}</bdi> <small>{sizeOf(bytes)}</small>
+          <bdi className="attachment-name">{name}</bdi> <small>{sizeWords(bytes)}</small>
         </span>
         <button onClick={() => void act('showAttachment', { sha256, name })}>Show in folder</button>
       </span>

@@ -5,6 +5,7 @@ import { checksAreRunning, checkWords, type Check, type Evidence } from '../../s
 import { failingLine } from '../../shared/evidence/log';
 import { changedAfterWords } from '../../shared/evidence/wording';
 import { clip } from '../../shared/text';
+import { noLongerStored } from '../../shared/storage';
 import { act } from '../actions';
 import { BusyButton } from '../ui/busy-button';
 import { useNow } from '../ui/use-now';
@@ -53,7 +54,8 @@ function Log({ text, state }: { text: string; state: Check['state'] }) {
 
 function StoredLog({ agentId, check, tick }: { agentId: string; check: Check; tick?: number }) {
   const { value } = useReply('readCheckLog', { agentId, log: check.log ?? '' }, [check.state, tick]);
-  return value !== undefined && <Log text={value || check.excerpt} state={check.state} />;
+  const gone = value === null && tick === undefined ? `${noLongerStored('The log')}\n` : '';
+  return value !== undefined && <Log text={value || gone + check.excerpt} state={check.state} />;
 }
 
 const LiveLog = (props: { agentId: string; check: Check }) => <StoredLog {...props} tick={useNow(LIVE_MS)} />;

@@ -9,6 +9,7 @@ import { usePayer } from '../ui/use-payer';
 import { Connection } from './connection';
 import { discard, save, useIsDirty, useUnsaved } from './edits';
 import { ApiKey, Choice, Folder, Lines, Switch, Text } from './fields';
+import { Storage } from './storage';
 
 const PAYERS = { auto: 'Whichever is available', api: 'My API key', claude: `My ${DEFAULT_RUNNER.name} login` };
 const THEMES = { system: 'Follow the system', dark: 'Dark', light: 'Light' };
@@ -139,6 +140,9 @@ export function SettingsView() {
             unit="minutes"
             hint="Tells you again while an agent still waits. 0 turns it off."
           />
+        </Group>
+        <Group title="Storage" about="What is kept on this computer, apart from worktrees.">
+          <Storage />
         </Group>
         <Group title="App">
           <Choice name="theme" options={THEMES} />

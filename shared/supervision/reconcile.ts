@@ -15,6 +15,8 @@ function track(key: string, known: Tracked | undefined, pass: Pass): Tracked | u
   if (known && pass.reset && !known.hidden && !(record && !isFinished(record.row)))
     return { ...known, hidden: 'reset' };
   if (record) return reduceConnectedAgent(known, record, pass);
+  if (row && sourceOf(pass.dismissedRecord(key), row)?.kind === 'connected')
+    return known && keepLastRow(known, 'rolled-back', pass);
   if (row) return reduceFileAgent(known, row, pass);
   const missing = pass.invalid.has(key) ? 'invalid' : 'erased';
   return known && keepLastRow(known, pass.rows ? missing : known.mark, pass);

@@ -18,6 +18,8 @@ export interface World extends Moment {
   /** agents.json has just proved to be a lasting `[]`. */
   reset: boolean;
   records: ReadonlyMap<string, AgentRecord>;
+  /** What is kept of an agent that had this id, and has been cleared. */
+  dismissedRecord(key: string): AgentRecord | null;
   isGone(record: AgentRecord): boolean;
   outputOf(row: Row, record: AgentRecord | null): OutputStamp;
   /** What the app can see of a gate that has just opened. */

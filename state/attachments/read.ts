@@ -3,8 +3,9 @@ import { subtle } from 'node:crypto';
 import fs from 'node:fs';
 import { SVG, type CopyRef, type Files } from '../../shared/attachments';
 import { LIMITS } from '../../shared/limits';
+import { noLongerStored } from '../../shared/storage';
 import type { StateFolder } from '../folder';
-import { causeOf } from '../read';
+import { causeOf, codeOf } from '../read';
 import { copyOf } from './store';
 
 /** Throws if the copy is gone, or is not one that we could have made. */
@@ -15,6 +16,7 @@ export function existingCopy(folder: StateFolder, copy: CopyRef): string {
     if (!stats.isFile() || stats.size > LIMITS.attachmentBytes) throw new Error('it has been replaced');
     return file;
   } catch (error) {
+    if (codeOf(error) === 'ENOENT') throw new Error(noLongerStored(`The copy of ${copy.name}`), { cause: error });
     throw new Error(`Cannot read the copy of ${copy.name}: ${causeOf(error)}.`, { cause: error });
   }
 }

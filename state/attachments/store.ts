@@ -16,7 +16,7 @@ export const filesRef = (agentId: string, stage: number): string =>
   stageRef(agentId, stage).replace(/md$/, 'files.json');
 
 export const copyOf = (folder: StateFolder, { sha256, name }: CopyRef): string =>
-  path.join(folder.internal, 'attachments', sha256, name);
+  path.join(folder.attachments, sha256, name);
 
 /** It is written even if it is there, which mends a copy that has been changed. */
 export function keepCopy(folder: StateFolder, copy: CopyRef, bytes: Uint8Array, flush: boolean): void {

@@ -55,9 +55,9 @@ export class CheckRunner {
     );
   }
 
-  readLog(log: string): string {
+  readLog(log: string): string | null {
     const live = this.#live.get(log);
-    return live ? maskSecrets(live.text.slice(-LIVE_CHARS)) : (this.#history.content(log)?.text ?? '');
+    return live ? maskSecrets(live.text.slice(-LIVE_CHARS)) : (this.#history.content(log)?.text ?? null);
   }
 
   async #runOne(check: Check & { log: string }, cwd: string, signal: AbortSignal): Promise<Check> {

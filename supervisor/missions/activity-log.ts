@@ -1,9 +1,9 @@
 // What each worker and its set-up said and did, as lines of text.
-import fs from 'node:fs';
 import path from 'node:path';
 import { keyOf } from '../../shared/names';
 import { timestamp } from '../../shared/text';
 import { StateFolder } from '../../state/folder';
+import { appendToLog } from '../../state/journal';
 import { readLastLines } from '../../state/read';
 import { maskSecrets } from '../../state/secrets';
 import { makeDir } from '../../state/write';
@@ -19,7 +19,7 @@ export function activityLogger({ folder, problems, clock }: MissionHost, mission
   return (text: string): void =>
     problems.attempt('activity log', () => {
       makeDir(path.dirname(file));
-      fs.appendFileSync(file, `${timestamp(clock.now())} ${maskSecrets(text)}\n`, { mode: 0o600 });
+      appendToLog(file, `${timestamp(clock.now())} ${maskSecrets(text)}\n`);
     });
 }
 
