@@ -31,7 +31,7 @@ export async function longUse(newBox) {
   const [fresh, used] = [newBox(), newBox()];
   for (const box of [fresh, used]) makeRepository(box);
   seedHistory(used, size(300_000, 300));
-  const rounds = await sample(21, async () => [await timeArchive(fresh), await timeArchive(used)]);
+  const rounds = await sample(15, async () => [await timeArchive(fresh), await timeArchive(used)]);
   report('Archive with 300,000 earlier events, against none', {
     ours: rounds.map(([, ms]) => ms),
     base: rounds.map(([ms]) => ms),

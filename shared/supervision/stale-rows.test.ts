@@ -19,6 +19,7 @@ test("an agent's next gate is shown, even with an older timestamp and the same o
       invalid: new Set(),
       records: new Map(),
       // Every missing output has the same stamp.
+      dismissedRecord: () => null,
       outputOf: () => ({ hash: 'missing', modified: 0 }),
     }));
   }

@@ -15,7 +15,7 @@ import type { Agents } from '../agents';
 import type { Basics } from '../basics';
 
 /** The files of every agent that has a card, and of every mission that has yet to be archived. */
-async function neededFiles({ folder }: Basics, { memory, store }: Agents): Promise<Set<string>> {
+async function neededFiles({ folder, clock }: Basics, { memory, store }: Agents): Promise<Set<string>> {
   const { history } = store;
   const shown = [...memory.values()].filter(({ hidden }) => !hidden);
   const launches = namesIn(folder.dir('missions')).flatMap(
@@ -38,7 +38,7 @@ async function neededFiles({ folder }: Basics, { memory, store }: Agents): Promi
     for (const name of [hash, ...evidence.checks.flatMap(({ log }) => log ?? [])])
       needed.add(history.contentFile(name));
     for (const copy of history.content(hash)?.files?.attached ?? []) needed.add(copyOf(folder, copy));
-    await new Promise(setImmediate);
+    await new Promise<void>((resolve) => clock.soon(resolve));
   }
   for (const { checked } of launches)
     for (const { log } of checked?.checks ?? []) if (log) needed.add(history.contentFile(log));
