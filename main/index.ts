@@ -6,6 +6,7 @@ import { enableCodeCache } from '../system/code-cache';
 import { withholdKey } from '../system/environment';
 import { logError, logTo } from '../system/log';
 import type { Launch } from './running';
+import { keepHeapsSmall } from './shell/heap';
 import { declareScheme } from './shell/page';
 import { StatusTray } from './shell/tray';
 
@@ -46,6 +47,7 @@ if (app.requestSingleInstanceLock(launch)) {
   app.dock?.hide();
   Menu.setApplicationMenu(null);
   declareScheme();
+  keepHeapsSmall();
   // The app lives in the tray.
   app.on('window-all-closed', () => {});
   void app.whenReady().then(begin);

@@ -23,7 +23,6 @@ import type { ProblemList } from './problem-list';
 const SAVE_DELAY_MS = 300;
 /** The disk is left to an agent that is taking its decision. */
 const HEAD_START_MS = 20;
-const FORGET_HIDDEN_MS = 30 * 24 * 3_600_000;
 const UNSAVED_EVENTS_KEPT = 50_000;
 
 export class MemoryStore {
@@ -50,13 +49,7 @@ export class MemoryStore {
   }
 
   load(): void {
-    const worthKeeping = (agent: Tracked): boolean =>
-      !agent.hidden || agent.mark !== 'erased' || this.#clock.now() - agent.changedAt < FORGET_HIDDEN_MS;
-    this.#saved = new Map(
-      this.#read()
-        .filter(worthKeeping)
-        .map((agent) => [keyOf(agent.row.agent_id), agent]),
-    );
+    this.#saved = new Map(this.#read().map((agent) => [keyOf(agent.row.agent_id), agent]));
     // A temporary file that is still there was never renamed, so its entry never reached the queue.
     this.#memory = namesIn(scratchOf(this.#folder, this.#folder.queue)).reduce(unsend, this.#saved);
     for (const agent of this.#saved.values()) {
@@ -90,6 +83,11 @@ export class MemoryStore {
     this.put(agent, events);
     if (this.#saved.get(keyOf(agent.row.agent_id))?.gate?.id === agent.gate?.id) this.#saveIn(HEAD_START_MS);
     else this.#problems.attempt('save', () => this.save());
+  }
+
+  forget(key: string): void {
+    this.#outputs.forget(key);
+    this.update(new Map([...this.#memory].filter(([each]) => each !== key)));
   }
 
   /** For the operator's commands: on disk before it counts, or it throws and nothing changes. */

@@ -18,6 +18,8 @@ export interface World extends Moment {
   /** agents.json has just proved to be a lasting `[]`. */
   reset: boolean;
   records: ReadonlyMap<string, AgentRecord>;
+  /** What is kept of an agent that had this id, and has been cleared. */
+  dismissedRecord(key: string): AgentRecord | null;
   isGone(record: AgentRecord): boolean;
   outputOf(row: Row, record: AgentRecord | null): OutputStamp;
   /** What the app can see of a gate that has just opened. */
@@ -43,6 +45,7 @@ export const firstSight = (row: Row, now: number): FileAgent => ({
   sentBack: null,
   returns: 0,
   phase: null,
+  since: now,
   changedAt: now,
 });
 
@@ -56,11 +59,18 @@ function predecessorOf(last: Row, first: Row): Track['predecessor'] {
 
 /** What is remembered once `row` is accepted. `replaced`: the work under this id is known to be another's. */
 export function trackAfter(agent: Tracked, row: Row, print: string, now: number, replaced: boolean): Track {
-  const { passed, phase, predecessor, skipped, sentBack, received, returns } = agent;
+  const { passed, phase, predecessor, skipped, sentBack, received, returns, since } = agent;
   const isNewWork = replaced || row.task !== agent.row.task || row.stage < agent.row.stage;
   const ofThisWork = isNewWork
-    ? { skipped: [], sentBack: null, received: null, returns: 0, predecessor: predecessorOf(agent.row, row) }
-    : { skipped, sentBack, received, returns, predecessor };
+    ? {
+        skipped: [],
+        sentBack: null,
+        received: null,
+        returns: 0,
+        since: now,
+        predecessor: predecessorOf(agent.row, row),
+      }
+    : { skipped, sentBack, received, returns, since, predecessor };
   const seen = [...agent.seen, print].slice(-ROWS_KEPT);
   return { ...ofThisWork, row, seen, passed, phase, mark: null, hidden: null, changedAt: now };
 }
