@@ -36,7 +36,7 @@ export const sessionProtocol = async (runner: string = DEFAULT_RUNNER_ID): Promi
 export const surroundingSession = (): string | null => process.env.CLAUDE_CODE_SESSION_ID ?? null;
 
 export interface Credentials {
-  apiKey(): string | null;
+  apiKey(): Promise<string | null>;
   fetch(url: string, init?: RequestInit): Promise<Response>;
 }
 
@@ -46,7 +46,7 @@ export async function backendFor(
   { apiKey, fetch }: Credentials,
 ): Promise<Backend> {
   if (name === 'claude') return (await import('./claude-code/backend')).claudeBackend(claudePath);
-  return (await import('./anthropic-api/backend')).apiBackend(apiKey() ?? '', (url, init) =>
+  return (await import('./anthropic-api/backend')).apiBackend((await apiKey()) ?? '', (url, init) =>
     fetch(url as string, init),
   );
 }

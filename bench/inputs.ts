@@ -1,5 +1,5 @@
 // Inputs that change with each run's seed, so that nothing is tuned to them.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import fs from 'node:fs';
 import path from 'node:path';
 import { range, ROOT, row, waitingRow } from '../testing/sandbox';

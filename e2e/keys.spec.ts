@@ -1,6 +1,6 @@
 // A key or a click answers the gate in the pane, and nothing else.
 import fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { keyOf } from '../shared/names';
 import { expect, test } from '../testing/fixtures';
 import { makeRepository, writeFiles } from '../testing/mission';

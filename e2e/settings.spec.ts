@@ -1,13 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { startKeyring } from '../testing/desktop';
 import { expect, test } from '../testing/fixtures';
 import { say } from '../testing/model';
 import { CLAUDE, until, waitingRow } from '../testing/sandbox';
-
-// The test desktop has no keyring, so Chromium's built-in password stands in for one.
-const giveKeyring = (app) =>
-  process.platform === 'linux' &&
-  app.electron.evaluate(({ safeStorage }) => safeStorage.setUsePlainTextEncryption(true));
 
 test('what is typed into Settings is used or kept, and a key is never a draft', async ({ box, model, launch }) => {
   box.withKey();
@@ -31,8 +27,8 @@ test('what is typed into Settings is used or kept, and a key is never a draft', 
   const drafts = fs.readFileSync(path.join(box.home, 'user data/drafts.json'), 'utf8');
   expect([drafts.includes('soon'), drafts.includes('sk-first')]).toEqual([true, false]);
 
+  if (process.platform === 'linux') await startKeyring(box);
   app = await launch();
-  await giveKeyring(app);
   await app.click('Settings');
   await expect(field('Gates checked at once')).toHaveValue('4');
   await field('Quiet threshold').fill('5');

@@ -1,5 +1,5 @@
 // Settings, the API key, and which back end they add up to.
-import { net, safeStorage } from 'electron';
+import { net } from 'electron';
 import fs from 'node:fs';
 import type { Backend } from '../adapters/backend';
 import { findKeySource, findPayer } from '../adapters/payers';
@@ -11,6 +11,13 @@ import type { Settings } from '../shared/settings';
 import { hasSavedKey, keyFile, loadSettings, type LoadedSettings } from '../state/settings-file';
 import { removeFile, writeAtomic } from '../state/write';
 import { adoptLoginEnvironment, environmentKey } from '../system/environment';
+import { decrypt, encrypt } from './shell/keyring';
+
+async function storeKey(key: string): Promise<boolean> {
+  const bytes = await encrypt(key);
+  if (bytes) writeAtomic(keyFile(), bytes);
+  return bytes !== null;
+}
 
 export class Preferences {
   /** Null until someone needs to know: finding out starts a program. */
@@ -47,23 +54,26 @@ export class Preferences {
   /** An empty key removes the saved one. */
   async saveKey(key: string): Promise<void> {
     if (!key) removeFile(keyFile());
-    else if (safeStorage.isEncryptionAvailable()) writeAtomic(keyFile(), safeStorage.encryptString(key));
-    else
+    else if (!(await storeKey(key)))
       throw new Error(
         'This desktop has no keyring to encrypt the key with, so it was not saved. Set ANTHROPIC_API_KEY instead.',
       );
     await this.refreshPayer();
   }
 
-  apiKey(): string | null {
+  async apiKey(): Promise<string | null> {
     if (!hasSavedKey()) return environmentKey();
-    try {
-      const key = safeStorage.decryptString(fs.readFileSync(keyFile()));
-      addKnownSecret(key);
-      return key;
-    } catch {
-      throw new Error('The saved API key cannot be decrypted. Unlock your keyring, or save the key again in Settings.');
-    }
+    const { text: key, outdated } = await fs.promises
+      .readFile(keyFile())
+      .then(decrypt)
+      .catch(() => {
+        throw new Error(
+          'The saved API key cannot be decrypted. Unlock your keyring, or save the key again in Settings.',
+        );
+      });
+    addKnownSecret(key);
+    if (outdated) await storeKey(key);
+    return key;
   }
 
   refreshPayer(): Promise<Payer> {

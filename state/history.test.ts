@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import fs from 'node:fs';
 import { expect } from 'vitest';
 import { test } from '../testing/each-sandbox';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { test } from '../testing/each-sandbox';
 import { waitingRow } from '../testing/sandbox';

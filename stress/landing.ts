@@ -1,6 +1,6 @@
 // A property of landing, on real repositories: whatever agents and the user do, every line that reaches a branch was
 // approved or is the user's own, and no approved line is lost. Each line that anyone writes is unique, so it can be traced.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';

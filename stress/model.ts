@@ -1,6 +1,6 @@
 // A model-based test of the promises: no gate opens without its own decision, no decision acts twice,
 // and a waiting agent that the app has seen stays visible and can be released.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { checkClaim } from '../agent/operations/claims';
 import { timestamp } from '../shared/text';

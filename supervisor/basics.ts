@@ -14,7 +14,7 @@ export interface SupervisorOptions {
   clock: Clock;
   watch: typeof watchFolders;
   settings(): Settings;
-  apiKey(): string | null;
+  apiKey(): Promise<string | null>;
   /** For reviews and research. Rejects with what to set up when there is none. */
   backend(): Promise<Backend>;
   /** Called after every step, whether or not a card changed. */

@@ -143,8 +143,8 @@ async function main(backend: BackendName): Promise<void> {
     clock: systemClock,
     watch: watchFolders,
     settings: () => settings,
-    apiKey: environmentKey,
-    backend: () => backendFor(backend, settings, { apiKey: environmentKey, fetch }),
+    apiKey: async () => environmentKey(),
+    backend: () => backendFor(backend, settings, { apiKey: async () => environmentKey(), fetch }),
     onChange() {},
     log() {},
   });

@@ -1,7 +1,6 @@
 // The four real programs in a sandbox, each on its scripted model, and one script language for them all.
 import fs from 'node:fs';
 import path from 'node:path';
-import { installedRuntime } from '../scripts/electron-runtime.mjs';
 import { shellQuoted } from '../system/installation/scripts';
 import { aos, say, startModel, tool } from './model';
 import { startOtherModels } from './other-models';
@@ -49,8 +48,7 @@ function install(box, url) {
     fs.chmodSync(box.write(path.join(bin, name), `#!/bin/sh\n${words.join(' ')} "$@"\n`), 0o755);
   const file = (name) => shellQuoted(path.join(MODULES, '.bin', name));
   const node = shellQuoted(process.execPath);
-  // It needs a newer Node than the tests do.
-  command('codex-acp', 'ELECTRON_RUN_AS_NODE=1 exec', shellQuoted(installedRuntime().binary), file('codex-acp'));
+  command('codex-acp', 'exec', node, file('codex-acp'));
   command('codex', 'exec', node, file('codex'));
   command('gemini', 'exec', node, file('gemini'));
   command('opencode', 'exec', file('opencode'));

@@ -34,7 +34,7 @@ async function check(name: string, fix: string, test: () => Promise<string> | st
 
 /** One tiny request, sent the way a review is. */
 async function tryProgram(settings: Settings): Promise<void> {
-  const backend = await backendFor('claude', settings, { apiKey: () => null, fetch });
+  const backend = await backendFor('claude', settings, { apiKey: async () => null, fetch });
   const question = { model: settings.reviewerModel, system: 'Answer briefly.', prompt: 'Is 2 + 2 equal to 4?' };
   const schema = { type: 'object', properties: { yes: { type: 'boolean' } } };
   await backend.structured({ ...question, signal: AbortSignal.timeout(60_000) }, schema);

@@ -21,12 +21,12 @@ export class MissionHost {
   readonly problems: ProblemList;
   readonly clock: Clock;
   readonly settings: () => Settings;
-  readonly apiKey: () => string | null;
+  readonly apiKey: () => Promise<string | null>;
   readonly checks: CheckRunner;
   readonly #agents: Agents;
   readonly #requestStep: () => void;
 
-  constructor(basics: Basics, agents: Agents, checks: CheckRunner, apiKey: () => string | null) {
+  constructor(basics: Basics, agents: Agents, checks: CheckRunner, apiKey: () => Promise<string | null>) {
     ({ folder: this.folder, problems: this.problems, clock: this.clock, settings: this.settings } = basics);
     this.apiKey = apiKey;
     this.checks = checks;

@@ -36,7 +36,7 @@ export async function runWorker({ host, launches, missionId, agent, signal, onSt
   launches.changeMember(missionId, agent.id, { state: 'running', attempts: attempts + 1, error: null });
   const cap = capOf(mission, agent);
   const usesKey = launch.backend === 'api' && needsPayer([runnerOf(mission, agent)]);
-  const apiKey = usesKey ? host.apiKey() : null;
+  const apiKey = usesKey ? await host.apiKey() : null;
   if (usesKey && !apiKey) throw new Error('No API key is set. Save one in Settings.');
   const assignment = await prepare({ host, launches, missionId, agent, signal });
   const runner = await runnerFor(runnerOf(mission, agent), host.settings());

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Handlers } from '../../shared/ipc';
 import { ATTACHMENTS_BYTES, DAY_MS, sizeWords } from '../../shared/storage';
-import { homeFile } from '../../state/settings-file';
+import { homeFile } from '../../state/home';
 import { bytesUnder, measure } from '../../state/stored-files';
 import { logFile } from '../../system/log';
 import type { Agents } from '../agents';
