@@ -12,13 +12,14 @@ const readmes = fs
   .readdirSync(packages)
   .map((name) => path.join(packages, name, 'README.md'))
   .filter((file) => fs.existsSync(file));
+const sampled = (arbitrary) => fc.sample(fc.noBias(arbitrary), { seed: SEED, numRuns: 5000 });
+const picks = await sampled(fc.constantFrom(...readmes));
 let draws = 0;
 
 /** Real Markdown: the READMEs of the installed packages, in a random order. */
 export function markdown(chars) {
-  const picks = fc.sample(fc.noBias(fc.constantFrom(...readmes)), { seed: SEED + draws++, numRuns: 10 + chars / 1000 });
   let text = '';
-  for (const file of picks) if (text.length < chars) text += `${fs.readFileSync(file, 'utf8')}\n\n`;
+  while (text.length < chars) text += `${fs.readFileSync(picks[draws++ % picks.length], 'utf8')}\n\n`;
   return text.slice(0, chars);
 }
 
@@ -38,14 +39,16 @@ const filled =
   (unit, before = '') =>
   (chars) =>
     before + unit.repeat(chars / Buffer.byteLength(unit));
-const drawn = (arbitrary) => (chars) =>
-  filled(fc.sample(fc.noBias(arbitrary), { seed: SEED + draws++, numRuns: 5000 }).join(''))(Math.max(chars, 100_000));
+async function drawn(arbitrary) {
+  const fill = filled((await sampled(arbitrary)).join(''));
+  return (chars) => fill(Math.max(chars, 100_000));
+}
 
 /** Outputs that are hard to parse or to lay out. Each takes about how many bytes to make. */
 export const ODD_TEXTS = {
   'one line': filled('x'),
-  'random marks': drawn(fc.constantFrom(...'*_`[]()<>|#-!~\\ \n', 'word')),
-  'random letters of every script': drawn(fc.string({ unit: 'grapheme', maxLength: 3 })),
+  'random marks': await drawn(fc.constantFrom(...'*_`[]()<>|#-!~\\ \n', 'word')),
+  'random letters of every script': await drawn(fc.string({ unit: 'grapheme', maxLength: 3 })),
   'nested quotes': filled(`${'> '.repeat(200)}deep\n\n`),
   'nested lists': filled(
     range(60)

@@ -196,7 +196,7 @@ test('a seeded walk of keys and clicks answers only the gate in the pane', async
     for (const type of ['keydown', 'click']) addEventListener(type, note, { capture: true });
   });
   let known = {};
-  for (const [at, each] of fc.sample(step, { seed: 16, numRuns: 250 }).entries()) {
+  for (const [at, each] of (await fc.sample(step, { seed: 16, numRuns: 250 })).entries()) {
     if (each.pause) await sleep(each.pause);
     else await (each.key ? page.keyboard.press(each.key) : page.mouse.click(each.x, each.y, each));
     // Commands are served in order, so any answer is on disk by the time that this one returns.

@@ -18,11 +18,11 @@ test.for([
   expect([overlap(a, b), overlap(b, a)]).toEqual([expected, expected]);
 });
 
-test('two patterns that own the same file are always found to overlap', () => {
+test('two patterns that own the same file are always found to overlap', async () => {
   const joined = (...parts) =>
     fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 3 }).map((list) => list.join('/'));
   const pattern = joined('a', 'ab', '*', '**', 'a*', '?b');
-  fc.assert(
+  await fc.assert(
     fc.property(
       pattern,
       pattern,
@@ -33,10 +33,10 @@ test('two patterns that own the same file are always found to overlap', () => {
   );
 });
 
-test('the index finds just the overlaps that comparing every pair does', () => {
+test('the index finds just the overlaps that comparing every pair does', async () => {
   const name = fc.constantFrom('a', 'b', '{a,b}', '*', '**', '*.x');
   const pattern = fc.array(name, { minLength: 1, maxLength: 4 }).map((list) => list.join('/'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(pattern, { maxLength: 3 }), pattern, (claims, wanted) => {
       const index = new GlobIndex();
       for (const claim of claims) index.add(compileGlob(claim), claim);
@@ -70,13 +70,13 @@ test.for([
   expect([clash(a, b), clash(b, a)]).toEqual([expected, expected]);
 });
 
-test('with exclusions, two agents clash exactly when they own a file in common', () => {
+test('with exclusions, two agents clash exactly when they own a file in common', async () => {
   const path = fc.array(fc.constantFrom('a', 'ab', '*', '**', 'a*', '?b'), { minLength: 1, maxLength: 2 });
   const pattern = fc.tuple(fc.constantFrom('', '!'), path).map(([sign, parts]) => sign + parts.join('/'));
   const owns = fc.array(pattern, { minLength: 1, maxLength: 3 });
   const deeper = (files) => files.flatMap((file) => ['a', 'ab', 'ax', 'xb', 'x'].map((name) => `${file}/${name}`));
   const files = [deeper(['.']), deeper(deeper(['.'])), deeper(deeper(deeper(['.'])))].flat();
-  fc.assert(
+  await fc.assert(
     fc.property(owns, owns, (a, b) => clash(a, b) === files.some((file) => isOwned(a, file) && isOwned(b, file))),
     { seed: 1, numRuns: 500 },
   );

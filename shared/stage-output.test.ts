@@ -23,9 +23,9 @@ test('a heading inside a code block is code, and an empty section is missing', (
   expect([work, missing]).toEqual(['```\n## Stage Summary\n```', ['Stage Summary', 'Confidence Note']]);
 });
 
-test('composing loses no word, and its summary can be found again', () => {
+test('composing loses no word, and its summary can be found again', async () => {
   const line = fc.constantFrom('```', '~~~~', '---', '', '## Stage Summary', '## Other', 'WORD');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), (lines) => {
       const output = lines.map((text, at) => text.replace('WORD', `word${at};`)).join('\n');
       const parsed = parseStageOutput(
@@ -38,8 +38,8 @@ test('composing loses no word, and its summary can be found again', () => {
   );
 });
 
-test('no text breaks out of its fence', () => {
-  fc.assert(
+test('no text breaks out of its fence', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom('`', '```', '\n', '## Stage Summary\nout\n')),
       (parts) => parseStageOutput(fenced(parts.join(''))).summary === '',

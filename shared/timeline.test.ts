@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { timelineOf } from './timeline';
 
-test('a lane of any length has few spans, which cover its time, and exact totals', () => {
+test('a lane of any length has few spans, which cover its time, and exact totals', async () => {
   const step = fc.record({ phase: fc.constantFrom('working', 'waiting', 'review'), ms: fc.nat(5000) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { minLength: 1, maxLength: 3000, size: 'max' }), (steps) => {
       let now = 0;
       const totals = { working: 0, waiting: 0, review: 0 };

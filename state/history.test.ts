@@ -22,7 +22,7 @@ test('paging finds each entry once, newest first, whatever the lines hold and wh
   folder,
 }) => {
   const notes = fc.array(fc.tuple(fc.constantFrom(0, 10, 9000, 700_000), fc.boolean()), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(notes, fc.nat(120), (sizes, small) => {
       fs.rmSync(box.file('private/history/events.jsonl'), { force: true });
       const entries = [...sizes, ...Array(small).fill([1, true])].map(([size, marked], at) =>

@@ -57,8 +57,8 @@ test('a legacy code page is reported, not passed off as right', ({ box }) => {
   expect(read(box, Buffer.from(CLEAN, 'latin1')).problems).toEqual([expect.stringContaining('Save it as UTF-8')]);
 });
 
-test('a file cut anywhere is never read as rows, or as empty', ({ box }) => {
-  fc.assert(
+test('a file cut anywhere is never read as rows, or as empty', async ({ box }) => {
+  await fc.assert(
     fc.property(
       fc.nat(CLEAN.length - 1),
       (length) => void expect(read(box, CLEAN.slice(0, length))).toMatchObject({ rows: null, empty: false }),
@@ -67,11 +67,11 @@ test('a file cut anywhere is never read as rows, or as empty', ({ box }) => {
   );
 });
 
-test('any JSON at all gives rows or a cause, and never a crash', ({ box }) => {
+test('any JSON at all gives rows or a cause, and never a crash', async ({ box }) => {
   const withJunk = fc
     .dictionary(fc.constantFrom(...Object.keys(ROWS[0])), fc.jsonValue())
     .map((junk) => ({ ...ROWS[0], ...junk }));
-  fc.assert(
+  await fc.assert(
     fc.property(withJunk, (junk) => void expect(read(box, [junk, ROWS[1]]).rows?.get('agent-02')).toEqual(ROWS[1])),
     { seed: 1, numRuns: 500 },
   );

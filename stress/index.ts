@@ -12,9 +12,11 @@ const desktop = await startDesktop();
 const seed = Number(process.env.SEED ?? size(Date.now() % 1e9, 1));
 
 async function schedules(check, count) {
-  const { numRuns, failed, errorInstance, counterexample } = await check(count, seed);
-  if (failed) console.error(errorInstance, JSON.stringify(counterexample));
-  return { seed, schedules: numRuns, violations: Number(failed) };
+  const violations = await check(count, seed).then(
+    () => 0,
+    (error) => (console.error(error), 1),
+  );
+  return { seed, schedules: count, violations };
 }
 
 const PARTS = {

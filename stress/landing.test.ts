@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { checkLandings, playLanding } from './landing';
 
 test('only approved lines land, and none is lost', { timeout: 300_000 }, async () => {
-  const { failed, errorInstance, counterexample } = await checkLandings(6, 1);
-  expect(failed, `${errorInstance?.stack}\n${JSON.stringify(counterexample)}`).toBe(false);
+  await expect(checkLandings(6, 1)).resolves.toBeUndefined();
 });
 
 test('a conflict goes once its reworked code has landed', { timeout: 120_000 }, async () => {

@@ -194,12 +194,8 @@ const names = Object.entries({ ...AGENT_EVENTS, ...USER_EVENTS }).flatMap(([name
 const event = fc.noBias(fc.tuple(fc.constantFrom(...names), fc.nat(2), fc.nat(5)));
 
 export const checkLandings = (numRuns, seed) =>
-  fc.check(
-    fc.asyncProperty(
-      fc.array(event, { minLength: 15, maxLength: 30 }),
-      fc.noBias(fc.constantFrom(...PLANS)),
-      playLanding,
-    ),
+  fc.assert(
+    fc.property(fc.array(event, { minLength: 15, maxLength: 30 }), fc.noBias(fc.constantFrom(...PLANS)), playLanding),
     {
       numRuns,
       seed,

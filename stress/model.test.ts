@@ -6,8 +6,7 @@ import { test } from '../testing/each-sandbox';
 import { checkSchedules, play } from './model';
 
 test('no schedule skips a gate, repeats a decision or hides a waiting agent', { timeout: 300_000 }, async () => {
-  const { failed, errorInstance, counterexample } = await checkSchedules(600, 1);
-  expect(failed, `${errorInstance}\n${JSON.stringify(counterexample)}`).toBe(false);
+  await expect(checkSchedules(600, 1)).resolves.toBeUndefined();
 });
 
 const eventsOf = (schedule) =>
@@ -91,9 +90,9 @@ test.for(
   }),
 )('without %s, a gate opens with no decision of its own', { timeout: 300_000 }, async ([, edits], { box }) => {
   const model = await mutant(box, edits);
-  const { errorInstance } = await model.checkSchedules(3000, 1, {
-    endOnFailure: true,
-    only: /no decision of its own/,
-  });
-  expect(errorInstance?.message).toMatch(/took "\w+" with no decision of its own/);
+  const checking = model.checkSchedules(3000, 1, { endOnFailure: true, only: /no decision of its own/ });
+  await expect(checking).rejects.toHaveProperty(
+    'cause.message',
+    expect.stringMatching(/took "\w+" with no decision of its own/),
+  );
 });

@@ -168,7 +168,7 @@ export function checkSchedules(numRuns, seed, { only = /./, ...options } = {}) {
       if (only.test(error.message)) throw error;
     }
   };
-  return fc.check(fc.asyncProperty(kinds, fc.array(event, { maxLength: 200, size: 'max' }), holds), {
+  return fc.assert(fc.property(kinds, fc.array(event, { maxLength: 200, size: 'max' }), holds), {
     numRuns,
     seed,
     ...options,

@@ -86,7 +86,7 @@ export class MemoryStore {
   }
 
   forget(key: string): void {
-    this.#outputs.forget(key);
+    this.#outputs.drop(key);
     this.update(new Map([...this.#memory].filter(([each]) => each !== key)));
   }
 

@@ -63,6 +63,10 @@ export class OutputCache {
     if (entry) this.#entries.set(key, { ...entry, stamp: '', doubted: true });
   }
 
+  drop(key: string): void {
+    this.#entries.delete(key);
+  }
+
   facts(key: string): OutputFacts | null {
     return this.#entries.get(key)?.facts ?? null;
   }

@@ -5,7 +5,7 @@ import { version } from '../package.json';
 import { homeFile } from '../state/home';
 
 /** By then a start has run all that the next one will, and a process that is killed later has saved it. */
-const WARM_MS = 3000;
+export const WARM_MS = 1000;
 
 /** Call before the bulk of a program is loaded. */
 export function enableCodeCache(): void {

@@ -2,12 +2,12 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { markdownChunks, slices } from './chunks';
 
-test('pieces are small, and hold every line of the text in order', () => {
+test('pieces are small, and hold every line of the text in order', async () => {
   const run = fc.tuple(
     fc.constantFrom('word', '', '```js', '```', '| - | - |', '| word |', 'x'.repeat(30_000)),
     fc.constantFrom(1, 1, 20, 3000),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(run, { maxLength: 8 }), (runs) => {
       let count = 0;
       const text = runs

@@ -19,7 +19,7 @@ test('what an agent types is what is drawn, in any company', async () => {
   const gap = fc.constantFrom(' ', ' ', '\n', '\n  ', ', ', '   ');
   const words = fc.array(fc.tuple(fc.constantFrom(...AS_TYPED), gap), { maxLength: 12 });
   await fc.assert(
-    fc.asyncProperty(words, async (pairs) => {
+    fc.property(words, async (pairs) => {
       const text = `So ${pairs.flat().join('')}end`;
       expect(await drawn(text)).toBe(text);
     }),
@@ -35,7 +35,7 @@ test('no letter or digit is lost or moved, whatever the markup', async () => {
     '\n\n',
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(part, { maxLength: 30, size: 'max' }), async (parts) => {
+    fc.property(fc.array(part, { maxLength: 30, size: 'max' }), async (parts) => {
       const text = parts.join('');
       expect((await drawn(text)).match(/[a-z\d]/g)).toEqual(text.match(/[a-z\d]/g));
     }),
