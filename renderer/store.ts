@@ -111,7 +111,11 @@ export function goTo(agentId: string, clearFilters = true): void {
 }
 
 const cardOfTask = (missionId: string | null): Card | undefined =>
-  missionId ? [...get().cards.values()].find((card) => card.missionId === missionId) : undefined;
+  missionId
+    ? get()
+        .cards.values()
+        .find((card) => card.missionId === missionId)
+    : undefined;
 
 export function followTask(missionId: string): void {
   const card = cardOfTask(missionId);

@@ -1,13 +1,12 @@
 // Bundles everything into dist/. Nothing in node_modules is needed at run time.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { drawTrayIcons } from './icons.mjs';
 import { writeNotices } from './notices.mjs';
 import { writePdfData } from './pdf-data.mjs';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(path.dirname(import.meta.dirname));
 fs.rmSync('dist', { recursive: true, force: true });
 
 const forNode = (name, input) =>

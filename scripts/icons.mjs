@@ -3,9 +3,8 @@
 import { Resvg } from '@resvg/resvg-js';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-const assets = fileURLToPath(new URL('../assets', import.meta.url));
+const assets = path.join(import.meta.dirname, '../assets');
 const shape = JSON.parse(fs.readFileSync(path.join(assets, 'submarine.json'), 'utf8'));
 const [GOLD, NAVY, RED] = ['#C9A94E', '#1B2838', '#D6372B'];
 /** For macOS, then for Linux panels. Windows picks a size only from an .ico. */
@@ -96,7 +95,7 @@ function icns(types) {
   return tagged('icns', Buffer.concat(Object.entries(types).map(([tag, size]) => tagged(tag, png(appIcon, size)))));
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (import.meta.main) {
   fs.writeFileSync(path.join(assets, 'icon.ico'), ico(appIcon, [16, 24, 32, 48, 64, 256]));
   fs.writeFileSync(
     path.join(assets, 'icon.icns'),

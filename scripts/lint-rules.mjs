@@ -1,8 +1,7 @@
 // The project's own lint rules. docs/architecture.md gives the reasons.
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const ROOT = path.dirname(import.meta.dirname);
 const BELOW = ['shared', 'state', 'system'];
 const DOORS = /^adapters\/[^/]+$/;
 

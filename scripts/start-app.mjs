@@ -1,7 +1,6 @@
 // Starts the built app from a checkout or an npm install. With --detach it returns once the app is launched.
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ensureRuntime } from './electron-runtime.mjs';
 import { ensureSystemPackages } from './system-packages.mjs';
 
@@ -16,7 +15,7 @@ ensureSystemPackages();
 const detached = process.argv[2] === '--detach';
 const { ELECTRON_RUN_AS_NODE: _mode, ...env } = process.env;
 const args = [
-  fileURLToPath(new URL('..', import.meta.url)),
+  path.dirname(import.meta.dirname),
   // Chromium will not start as root with its sandbox on.
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ...process.argv.slice(detached ? 3 : 2),

@@ -1,7 +1,7 @@
 // Runs the tests that need neither Electron nor git as Windows: natively there, and under Wine on Linux x64.
 // Arguments go to vitest. A name takes the place of the list.
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import path from 'node:path';
 import { ensureSystemPackages } from './system-packages.mjs';
 import { runUnderWine } from './wine.mjs';
 
@@ -21,7 +21,7 @@ const TESTS = [
   'supervisor/missions/workers',
 ];
 
-const project = fileURLToPath(new URL('..', import.meta.url));
+const project = path.dirname(import.meta.dirname);
 const chosen = process.argv.slice(2);
 const named = chosen.some((word) => !word.startsWith('-'));
 const args = ['node_modules/vitest/vitest.mjs', 'run', ...(named ? [] : TESTS), ...chosen];

@@ -17,7 +17,7 @@ function all(history, query) {
   return found;
 }
 
-test('paging finds each entry once, newest first, whatever the lines hold and wherever chunks fall', ({
+test('paging finds each entry once, newest first, whatever the lines hold and wherever chunks fall', async ({
   box,
   folder,
 }) => {

@@ -229,7 +229,7 @@ export class Supervisor {
     const { folder, problems } = this.#basics;
     const { store, memory } = this.#agents;
     const remembers = memory.size > 0 || fs.existsSync(folder.memory);
-    const showsNobody = this.#claim.isHeld && [...memory.values()].every(({ hidden }) => hidden);
+    const showsNobody = this.#claim.isHeld && memory.values().every(({ hidden }) => hidden);
     folder.ensure({ seedAgents: !remembers || showsNobody });
     await this.#claim.renew(takeOver, () => {
       this.#agents.load();

@@ -121,7 +121,6 @@ export async function startModel() {
 
 /** A reply that the test releases when it chooses. */
 export function held() {
-  let release;
-  const promise = new Promise((resolve) => (release = resolve));
-  return { reply: () => promise, release };
+  const { promise, resolve } = Promise.withResolvers();
+  return { reply: () => promise, release: resolve };
 }

@@ -4,12 +4,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { keyOf } from '../shared/names';
 
 export { sleep };
 
-export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
+export const ROOT = path.dirname(import.meta.dirname);
 export const CLI = path.join(ROOT, 'dist/agent/cli.cjs');
 export const CLAUDE = path.join(ROOT, 'testing/programs/node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 export const SYSTEM_PATH = process.platform === 'win32' ? process.env.PATH : '/usr/bin:/bin';

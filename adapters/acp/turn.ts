@@ -41,7 +41,7 @@ export class OpenTurn {
   get hasCallsRunning(): boolean {
     const runs = ({ known, refused }: Followed): boolean =>
       known.status === 'in_progress' && !refused && !isOurs(known);
-    return [...this.#calls.values()].some(runs);
+    return this.#calls.values().some(runs);
   }
 
   caughtUp(): Promise<unknown> {

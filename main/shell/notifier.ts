@@ -41,7 +41,7 @@ export class Notifier {
       ]),
     );
     this.#withdraw((key) => !this.#open.has(key));
-    if ([...this.#open.values()].some(({ toldAt }) => toldAt === null))
+    if (this.#open.values().some(({ toldAt }) => toldAt === null))
       this.#burst ??= setTimeout(() => this.#tell(), BURST_MS);
     this.#planReminder();
   }

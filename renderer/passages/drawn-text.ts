@@ -54,11 +54,8 @@ export class DrawnText {
 
   /** Where a quote stands, however it is wrapped now. One that was cut short ends in an ellipsis. */
   find(quote: string, from = 0): Span | null {
-    const words = quote
-      .replace(/…$/, '')
-      .trim()
-      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-    const pattern = new RegExp(words.replace(/\s+/g, '\\s+'), 'g');
+    const words = quote.replace(/…$/, '').trim();
+    const pattern = new RegExp(words.split(/\s+/).map(RegExp.escape).join('\\s+'), 'g');
     pattern.lastIndex = from;
     const match = words ? pattern.exec(this.text) : null;
     if (!match) return from ? this.find(quote) : null;

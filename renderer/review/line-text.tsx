@@ -15,7 +15,7 @@ const codeOf = (char: string): string => `U+${char.codePointAt(0)?.toString(16).
 export const spelledOut = (text: string): string => text.replace(UNSEEN, (char) => `‹${codeOf(char)}›`);
 
 function matchesIn(text: string, query: string): Span[] {
-  const pattern = query && new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const pattern = query && new RegExp(RegExp.escape(query), 'gi');
   return pattern
     ? [...text.matchAll(pattern)].slice(0, 200).map(({ 0: found, index }) => [index, index + found.length, 'match'])
     : [];

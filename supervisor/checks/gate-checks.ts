@@ -62,7 +62,7 @@ export class GateChecks {
     for (const [id, agent] of wanted) if (!this.#running.has(id)) this.#begin(agent);
     // Not while a gate's checks run: they are about to take the spare, or would have to share the machine with a new one.
     if (this.#stopped || wanted.size) return;
-    const expected = [...this.#agents.reader.records.values.values()].some((record) => this.#worksTowardsCheck(record));
+    const expected = this.#agents.reader.records.values.values().some((record) => this.#worksTowardsCheck(record));
     void this.#basics.problems.follow('spare', this.#runner.expect(expected));
   }
 

@@ -48,7 +48,7 @@ export class MissionHost {
   hasCompany({ owner: own, workId }: AgentRecord): boolean {
     const isBeside = ({ owner, row }: AgentRecord): boolean =>
       owner !== null && owner.process.pid === own?.process.pid && !owner.ended && !isFinished(row);
-    return [...this.#agents.reader.records.values.values()].some((other) => other.workId !== workId && isBeside(other));
+    return this.#agents.reader.records.values.values().some((other) => other.workId !== workId && isBeside(other));
   }
 
   /** It waits in a permission request, which may have been answered. */
