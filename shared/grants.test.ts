@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkedRules, covering, suggestedRules } from './grants';
-import { plainCommands } from './shell';
+import { plainCommands, withoutShell } from './shell';
 
 const asked = (subject, kind = 'command', tool = 'Bash', more = {}) => ({
   call: { tool, kind, subject, dialog: null, unusual: false, ...more },
@@ -80,11 +80,10 @@ test("a rule for edits stays in the agent's folder, and out of dot folders", () 
   ]);
 });
 
-test.skipIf(process.platform === 'win32')('a line that is read as one plain command is just that to sh', () => {
+test.skipIf(process.platform === 'win32')('a line that is read as one plain command is just that to sh', async () => {
   const piece = fc.constantFrom(...'ab  \'\'"";|&$`\\\n()<>#!{é='.split(''), '2>&1', '&&');
-  const lines = fc
-    .sample(fc.array(piece, { maxLength: 7 }), { seed: 1, numRuns: 4000 })
-    .map((each) => `show ${each.join('')}`);
+  const pieces = await fc.sample(fc.array(piece, { maxLength: 7 }), { seed: 1, numRuns: 4000 });
+  const lines = pieces.map((each) => `show ${each.join('')}`);
   const plain = lines.filter((line) => plainCommands(line) && !/[;|&]/.test(line.replace(/'[^']*'|"[^"]*"|2>&1/g, '')));
   const script = `show() { for each; do printf '[%s]' "$each"; done; echo; }\n${plain.join('\n')}`;
   const read = plain.map((line) =>
@@ -95,4 +94,17 @@ test.skipIf(process.platform === 'win32')('a line that is read as one plain comm
   );
   expect(plain.length).toBeGreaterThan(300);
   expect(execFileSync('sh', ['-c', script], { encoding: 'utf8', env: {} })).toBe(`${read.join('\n')}\n`);
+});
+
+test.for([
+  [`/bin/bash -c 'git tag v1'`, 'git tag v1'],
+  ['/usr/bin/zsh -lc ls', 'ls'],
+  [`/bin/bash -lc "echo \\"it's\\" "'$HOME'`, `echo "it's" $HOME`],
+  [`/bin/bash -c 'npm test'; rm -r src`],
+  [`/bin/bash -c 'npm test' more`],
+  ['/bin/bash -c "npm test $(rm -r src)"'],
+  [`./bash -c 'npm test'`],
+  [`/tmp/bin/bash -c 'npm test'`],
+])("only the system's shell is taken off %s", ([line, wanted = line]) => {
+  expect(withoutShell(line)).toBe(wanted);
 });

@@ -30,3 +30,17 @@ export function plainCommands(line: string): string[][] | null {
   }
   return commands.filter((words) => words.length);
 }
+
+const QUOTED = String.raw`'[^']*'|"(?:[^"$\x60\\]|\\[^\n])*"`;
+/** Only the system's own shells: an agent can name another program, and that must be seen. */
+const WRAPPED = new RegExp(
+  String.raw`^(?:/usr|/usr/local|/opt/homebrew)?/bin/(?:ba|z)?sh -l?c ((?:${QUOTED}|[\w./:=+,@%-])+)$`,
+);
+
+/** The line that a shell was given, where a program reports the shell's own command line. */
+export function withoutShell(line: string): string {
+  const script = line.length <= LONGEST ? WRAPPED.exec(line)?.[1] : undefined;
+  const inside = (part: string): string =>
+    part.startsWith('"') ? part.slice(1, -1).replace(/\\([$`"\\])/g, '$1') : part.slice(1, -1);
+  return script?.replace(new RegExp(QUOTED, 'g'), inside) ?? line;
+}

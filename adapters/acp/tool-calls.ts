@@ -2,6 +2,7 @@
 import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import path from 'node:path';
 import type { Ending } from '../../shared/journal';
+import { withoutShell } from '../../shared/shell';
 import { clip, oneLine } from '../../shared/text';
 import { detailsOf, type ToolCall } from '../../shared/tool-call';
 import { isObject } from '../../shared/validation';
@@ -43,7 +44,7 @@ function commandCall(known: KnownCall, command: string, cwd: string): Partial<Se
   const folder = input.workdir ?? input.cwd ?? /^\[in (.*?)\]/.exec(note)?.[1] ?? cwd;
   const isPlain =
     path.resolve(cwd, String(folder)) === cwd && Object.keys(input).every((name) => PLAIN_ARGUMENTS.includes(name));
-  const details = detailsOf({ command, ...input, ...(note && { note }) });
+  const details = detailsOf({ ...input, command, ...(note && { note }) });
   return { tool: 'Bash', kind: 'command', subject: command, subjectIsAll: isPlain, unusual: !isPlain, details };
 }
 
@@ -70,7 +71,8 @@ export function callsOf(known: KnownCall, { titleIsCommand }: Preset, cwd: strin
   const input = objectIn(known.rawInput);
   const base = plainCall({ id, input });
   const command = input.command ?? (titleIsCommand ? title : null);
-  if (kind === 'execute' && typeof command === 'string') return [{ ...base, ...commandCall(known, command, cwd) }];
+  if (kind === 'execute' && typeof command === 'string')
+    return [{ ...base, ...commandCall(known, withoutShell(command), cwd) }];
 
   const changed = (content ?? []).flatMap((each) => (each.type === 'diff' ? each.path : []));
   const files = [...new Set([...changed, ...(locations ?? []).map((each) => each.path)])];

@@ -130,20 +130,31 @@ test('a question with options and a plan are answered here', async ({ scene: { m
   const ask = tool('AskUserQuestion', {
     questions: [{ question: 'Which?', header: 'DB', multiSelect: false, options }],
   });
-  const writePlan = ({ raw }) =>
-    tool('Write', {
-      file_path: path.join(process.env.CLAUDE_CONFIG_DIR, 'plans', /plans[\\/]+([\w-]+\.md)/.exec(raw)[1]),
-      content: '# Add a table\n\n1. Migrate',
-    });
+  const writePlan =
+    (more) =>
+    ({ raw }) =>
+      tool('Write', {
+        file_path: path.join(process.env.CLAUDE_CONFIG_DIR, 'plans', /plans[\\/]+([\w-]+\.md)/.exec(raw)[1]),
+        content: `# Add a table\n\n1. Migrate${more}`,
+      });
   const exit = tool('ExitPlanMode', {});
-  model.script(A, [start('A'), ask, tool('EnterPlanMode', {}), writePlan, exit, exit, gate()]);
+  model.script(A, [
+    start('A'),
+    ask,
+    tool('EnterPlanMode', {}),
+    writePlan(''),
+    exit,
+    writePlan('\n2. Index'),
+    exit,
+    gate(),
+  ]);
   await launch(['A']);
   await expect(answer(app, 'A', {})).rejects.toThrow('Choose an option');
   expect(app.readPane({ agentId }).requests[0].call.dialog.questions[0].options).toMatchObject(options);
   await answer(app, 'A', { choices: ['SQLite'] });
   await answer(app, 'A', { allow: false, note: 'Add an index' });
   await soon(() => app.card('A').requests.length);
-  expect(app.readPane({ agentId }).requests[0].call.dialog.plan).toContain('1. Migrate');
+  expect(app.readPane({ agentId }).requests[0].call.dialog.plan).toContain('2. Index');
   await answer(app, 'A', { note: 'Mind the nulls' });
   await soon(() => app.card('A').gate);
   expect(model.resultsOf(A)[1]).toContain('"Which?"="SQLite"');
