@@ -184,14 +184,12 @@ test('Stop kills the whole process tree, and the next worker takes the free plac
     name: 'Pair',
     parallel: 1,
     model: 'haiku',
+    allow: ['Bash'],
     agents: [oneGate('AGENT-01'), oneGate('AGENT-02')],
   });
+  const grandchild = await until(() => Number(fs.readFileSync(path.join(box.work, 'pid'), 'utf8')), 40_000);
   await expect(member(app, 'AGENT-02')).toContainText('queued');
   await app.click('Agents');
-  await expect(app.card('AGENT-01')).toContainText('Permission for Bash');
-  await app.select('AGENT-01');
-  await app.pane().getByRole('button', { name: 'Allow once' }).click();
-  const grandchild = await until(() => Number(fs.readFileSync(path.join(box.work, 'pid'), 'utf8')));
   const worker = workerPid(box, 'AGENT-01');
   await app.select('AGENT-01');
   await app.click('Stop…');

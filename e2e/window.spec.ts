@@ -315,7 +315,7 @@ test('no part of an output is out of sight, and a sparse table is not padded', a
     await app.page.locator('#output').evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
     expect(await app.pane().textContent()).toMatch(/It drops a table.*example.org\/rfc/s);
   }).toPass();
-  expect(await app.pane().locator('td').count()).toBe(2);
+  await expect(app.pane().locator('td')).toHaveCount(2);
 });
 
 test('the demo runs with no key, invents no verdict, and leaves the real folder alone', async ({ box, launch }) => {

@@ -1,6 +1,6 @@
 // Hands files and links to the system.
 import { shell } from 'electron';
-import { log, logFile } from '../../system/log';
+import { logFile, logged } from '../../system/log';
 
 export async function openPath(file: string): Promise<void> {
   if (await shell.openPath(file)) shell.showItemInFolder(file);
@@ -10,7 +10,8 @@ export async function openPath(file: string): Promise<void> {
 export const showInFolder = (file: string): void => shell.showItemInFolder(file);
 
 export async function openLogs(): Promise<void> {
-  log('The log was opened.');
+  // There may be no file yet.
+  await logged('The log was opened.');
   await openPath(logFile());
 }
 
