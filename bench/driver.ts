@@ -46,6 +46,10 @@ export function launch(box, subject, ...flags) {
     async press(id, label) {
       const button = `find('#card-${id} button:not([aria-disabled])', '${label}')`;
       await app.shown(button);
+      // A text that raises a flag must be opened before it can be approved.
+      if (await app.inPage(`${button}?.textContent === 'Proceed…'`)) {
+        await app.time(`find('#card-${id}').click()`, `${button}?.textContent === 'Proceed'`);
+      }
       await sleep(50);
       return app.inPage(`{ const at = now(); ${button}.click(); at }`);
     },

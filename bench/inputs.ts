@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { range, ROOT, row, waitingRow } from '../testing/sandbox';
 import { historyEntry } from '../testing/scene';
+import { size } from '../testing/size';
 
-export const SEED = Number(process.env.SEED ?? Date.now() % 1e9);
+export const SEED = Number(process.env.SEED ?? size(Date.now() % 1e9, 1));
 
 const packages = path.join(ROOT, 'node_modules');
 const readmes = fs

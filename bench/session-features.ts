@@ -18,13 +18,13 @@ async function timePermission(app, { hook }) {
 }
 
 async function timeMessage(app, { ran }, scale) {
-  await app.inPage(`type('#note', ${JSON.stringify(markdown(1000 * scale).replace(/\s+/g, ' '))})`);
+  await app.inPage(`type('#note', ${JSON.stringify(markdown(700 * scale).replace(/\s+/g, ' '))})`);
   const sent = await app.time(press('Send', '.composer'), shows('Sent.', '.messages'));
   const calledAt = now();
   await ran('ls', 'README.md');
   return {
-    'sending a message: 1 KB': sent,
-    "the agent's next call to Received: 1 KB": (await app.shown(shows('Received', '.messages'))) - calledAt,
+    'sending a message: 700 letters': sent,
+    "the agent's next call to Received: 700 letters": (await app.shown(shows('Received', '.messages'))) - calledAt,
   };
 }
 

@@ -69,9 +69,12 @@ export async function main(args: string[]): Promise<void> {
   const json = args.includes('--json');
   try {
     const invocation = parseInvocation(args);
+    // Opened before a wait, and not when its answer has come: that takes several milliseconds.
+    const { stdout } = process;
     const result = typeof invocation === 'string' ? { message: invocation } : await perform(invocation);
     if (!result) return;
-    console.log(json ? JSON.stringify(result) : asText(result));
+    // A reader that leaves early is no error.
+    stdout.on('error', () => {}).write(`${json ? JSON.stringify(result) : asText(result)}\n`);
     process.exitCode = result.ok === false ? 1 : json ? 0 : (UNAPPROVED[result.action ?? ''] ?? 0);
   } catch (error) {
     if (json) console.log(JSON.stringify({ error: messageOf(error) }));
