@@ -11,6 +11,7 @@ import { promisify } from 'node:util';
 const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'agenticos-wine');
 /** Wine 10. Claude Code does not start on the Wine 8 of the release before. */
 const DEBIAN = ['trixie', 'wine64,dash,coreutils,libc-bin,fonts-dejavu-core'];
+/** The newest Node for Windows that could be had from conda-forge. */
 const PROGRAMS = ['nodejs=22.22.2', 'powershell=7.5.4'];
 
 const run = (command, args, cwd) => promisify(execFile)(command, args, { cwd, maxBuffer: 2 ** 26 });
