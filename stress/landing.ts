@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'node:fs';
 import path from 'node:path';
 import { isHeld } from '../shared/mission/inputs';
+import { keyOf } from '../shared/names';
 import { readAssignment } from '../state/assignments';
 import { readRecord } from '../state/records';
 import { launchByHand } from '../testing/by-hand';
@@ -52,7 +53,12 @@ async function decide(world, agent, answer, hears = true) {
   tidy(agent);
   await agent.submit();
   await world.app.checkUp();
+  const { stage } = world.app.card(agent.id);
+  const added = world.box.read('outputs', `${keyOf(agent.id)}-stage-${stage}.diff`).match(/(?<=^\+)line-\d+/gm) ?? [];
   await world.app.decide(agent.id, answer);
+  // A resolution may keep a line that the user wrote on another branch. It may land if the gate showed it as added.
+  for (const line of answer === 'proceed' ? added : [])
+    if (world.own.main.has(line) || world.own.experiment.has(line)) world.own.both.add(line);
   if (answer === 'proceed') for (const line of agent.fresh) world.approved.add(line);
   if (answer === 'proceed') agent.fresh.clear();
   agent.unheard = !hears;

@@ -96,3 +96,9 @@ test.for(
     expect.stringMatching(/took "\w+" with no decision of its own/),
   );
 });
+
+test('a kill just after the decision on an edited output leaves that output in history', async () => {
+  const schedule =
+    'agent 0 1, agent 0 0, agent 0 1, second 0 0, deliver 0 0, editOutput 0 0, deliver 0 0, click 0 0, stop 0 0';
+  await expect(play([true, false, false], eventsOf(schedule))).resolves.toBeUndefined();
+});

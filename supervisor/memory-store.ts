@@ -78,10 +78,12 @@ export class MemoryStore {
     this.update(withAgent(this.#memory, agent), events);
   }
 
-  /** For a decision that has its own file. `load` finds it there, if the gate itself was saved. */
+  /** For a decision that has its own file. `load` finds it there, if the gate was saved as it was decided on. */
   putDecided(agent: Tracked, events: HistoryEvent[]): void {
+    const key = keyOf(agent.row.agent_id);
+    const gateIsSaved = this.#saved.get(key)?.gate === this.#memory.get(key)?.gate;
     this.put(agent, events);
-    if (this.#saved.get(keyOf(agent.row.agent_id))?.gate?.id === agent.gate?.id) this.#saveIn(HEAD_START_MS);
+    if (gateIsSaved) this.#saveIn(HEAD_START_MS);
     else this.#problems.attempt('save', () => this.save());
   }
 
