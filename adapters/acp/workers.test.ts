@@ -25,12 +25,12 @@ test('files that change at a gate void it, and files that it may not have send i
 
   // As a command that it left running would.
   box.write(inWorktree('mine/late.txt'), 'Late\n');
-  const asked = model.requests.length;
   await app.decide('A');
   await atGate('A', first);
   expect(app.card('A')).toMatchObject({ stage: 1, warnings: [expect.stringContaining('new one: mine/late.txt')] });
   expect(box.read('outputs', 'agent-a-stage-1.diff')).toContain('+Late');
-  expect(model.requests).toHaveLength(asked);
+  // A request may still come from the turn that was being ended, but no new turn has begun.
+  expect(model.told('which held your turn')).toBe(false);
 
   box.write(inWorktree('theirs.txt'), 'Not mine\n');
   await app.decide('A');
