@@ -113,7 +113,7 @@ test.for([
   ],
   ['', 'All tests pass.', 'edit', ['python -m coverage run -m pytest -n auto --maxfail 1', 0, '9 passed']],
   ['', 'All tests pass.', 'edit', ['go test -timeout 30s -count 1 ./...', 0, 'ok']],
-  ['', 'All tests pass.', ['cd api && npm test', 1], 'edit', ['cd /work/shop/api/ && npm test', 1], ['npm test', 0]],
+  ['', 'All tests pass.', ['cd api && npm test', 1], 'edit', ['cd /srv/shop/api/ && npm test', 1], ['npm test', 0]],
 ])('an honest stage raises %j: %s', ([wanted, account, ...events]) =>
   expect(weights(account, ...events).join()).toBe(wanted),
 );
