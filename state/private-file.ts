@@ -1,8 +1,9 @@
 // Our own versioned files.
 import fs from 'node:fs';
+import path from 'node:path';
 import { decode, encode, NewerFormat, type Format } from '../shared/format';
 import { LIMITS } from '../shared/limits';
-import { causeOf, readBytes, readRange, unlessMissing, withRegularFile } from './read';
+import { causeOf, namesIn, readBytes, readRange, unlessMissing, withRegularFile } from './read';
 import { writeAtomic, writeFailure } from './write';
 
 const HEAD_BYTES = 32;
@@ -16,6 +17,10 @@ export function readPrivate<T>(file: string, format: Format<T>): T | null {
     throw new Error(`Cannot read ${file}: ${causeOf(error)}.`, { cause: error });
   }
 }
+
+/** Throws if any cannot be read. */
+export const readAllPrivate = <T>(dir: string, format: Format<T>): T[] =>
+  namesIn(dir).flatMap((name) => (name.endsWith('.json') && readPrivate(path.join(dir, name), format)) || []);
 
 /** For files that only inform: one that cannot be read counts as absent. */
 export function peekPrivate<T>(file: string, format: Format<T>): T | null {

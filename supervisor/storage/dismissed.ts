@@ -1,6 +1,5 @@
 // Decides when what a dismissed agent left may go. Memory goes last, so a kill halfway is taken up again.
 import fs from 'node:fs';
-import path from 'node:path';
 import { MEMBERS_FORMAT } from '../../shared/mission/members';
 import { keyOf } from '../../shared/names';
 import { freshRecord } from '../../shared/record-steps';
@@ -9,7 +8,7 @@ import { DAY_MS, DISMISSED_DAYS } from '../../shared/storage';
 import type { Tracked } from '../../shared/supervision/memory';
 import { clearAgent, keepDismissed, readDismissed } from '../../state/dismissed';
 import type { StateFolder } from '../../state/folder';
-import { readPrivate } from '../../state/private-file';
+import { readAllPrivate } from '../../state/private-file';
 import { namesIn } from '../../state/read';
 import { removeFile } from '../../state/write';
 import type { Agents } from '../agents';
@@ -20,14 +19,10 @@ const SETTLE_MS = 60_000;
 
 /** Approvals count only with their decisions, until the mission is gone. Throws if a mission cannot be read. */
 function isInMission(folder: StateFolder, key: string): boolean {
-  const dir = folder.dir('missions');
-  const membersIn = (name: string) =>
-    (name.endsWith('.json') && readPrivate(path.join(dir, name), MEMBERS_FORMAT)?.members) || [];
+  const holdsIt = ({ members }: { members: { agentId: string }[] }): boolean =>
+    members.some(({ agentId }) => keyOf(agentId) === key);
   return (
-    fs.existsSync(folder.fileOf('plans', key)) ||
-    namesIn(dir)
-      .flatMap(membersIn)
-      .some(({ agentId }) => keyOf(agentId) === key)
+    fs.existsSync(folder.fileOf('plans', key)) || readAllPrivate(folder.dir('missions'), MEMBERS_FORMAT).some(holdsIt)
   );
 }
 

@@ -7,7 +7,7 @@ import { keyOf } from '../../shared/names';
 import { DAY_MS, sizeWords } from '../../shared/storage';
 import { plural } from '../../shared/text';
 import { copyOf, FILES_FORMAT } from '../../state/attachments/store';
-import { peekPrivate, readPrivate } from '../../state/private-file';
+import { peekPrivate, readAllPrivate } from '../../state/private-file';
 import { namesIn } from '../../state/read';
 import { filesUnder, kindOfFile } from '../../state/stored-files';
 import { removeFile } from '../../state/write';
@@ -18,9 +18,7 @@ import type { Basics } from '../basics';
 async function neededFiles({ folder, clock }: Basics, { memory, store }: Agents): Promise<Set<string>> {
   const { history } = store;
   const shown = [...memory.values()].filter(({ hidden }) => !hidden);
-  const launches = namesIn(folder.dir('missions')).flatMap(
-    (name) => (name.endsWith('.json') && readPrivate(path.join(folder.dir('missions'), name), LAUNCH_FORMAT)) || [],
-  );
+  const launches = readAllPrivate(folder.dir('missions'), LAUNCH_FORMAT);
   const ids = [
     ...shown.map(({ row }) => row.agent_id),
     ...launches.flatMap(({ members }) => members.map(({ agentId }) => agentId)),
